@@ -1,0 +1,42 @@
+#pragma once
+
+#include <dunlin/base/precision.hpp>
+#include <dunlin/base/range.hpp>
+#include <dunlin/compute/expression.hpp>
+
+#include <span>
+
+namespace dunlin {
+
+/// l1 ‖w‖₁ + (l2 / 2) ‖w‖².
+struct Penalty {
+  double l1 = 0;
+  double l2 = 0;
+};
+
+/// The memory and the kernels behind a Vector.
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual Precision precision() const = 0;
+
+  /// `size` zeros.
+  virtual void* allocate(std::size_t size) = 0;
+  virtual void release(void* memory) noexcept = 0;
+
+  /// Copies between the host and the elements that start at `first`.
+  virtual void write(Vector& z, std::size_t first, std::span<const double> values) = 0;
+  virtual void read(const Vector& z, std::size_t first, std::span<double> values) = 0;
+
+  /// `result` may be an operand of the expression.
+  virtual void evaluate(Vector& result, const Expression& expression) = 0;
+
+  /// ‖z‖₂, which is finite only if every element is.
+  virtual double norm(const Vector& z) = 0;
+
+  /// Adds to g the subgradient of the penalty on x's elements in `weights`, and returns its value.
+  virtual double add_penalty(const Vector& x, Range weights, Penalty penalty, Vector& g) = 0;
+};
+
+}  // namespace dunlin

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <functional>
+#include <span>
+
+namespace dunlin {
+
+class Vector;
+
+/// Rewrites a chunk of a vector in place. It is called on the calling thread.
+using ChunkMap = std::function<void(std::span<double> chunk)>;
+
+/// The neighbours' copies of a vector, end to end, and the weight of each.
+struct Inbox {
+  const Vector* copies = nullptr;
+  std::span<const double> weights;
+};
+
+/// scale × f(z).
+struct Term {
+  enum class Kind {
+    plain,   ///< z
+    sign,    ///< sign(z), with sign(0) = 0
+    mapped,  ///< map(z)
+    mixed,   ///< z + Σ w_j (z_j − z). Rounded weights cannot move the agents' mean in this form.
+  };
+
+  Kind kind = Kind::plain;
+  double scale = 1;
+  const Vector* z = nullptr;
+  const ChunkMap* map = nullptr;
+  Inbox inbox = {};
+};
+
+/// A sum of terms. It only describes: assigning it to a Vector computes it, in one pass over
+/// memory. It refers to its operands, which must live until then.
+class Expression {
+ public:
+  static constexpr std::size_t most_terms = 8;
+
+  Expression(const Vector& z) : Expression(Term{.z = &z}) {}
+  explicit Expression(const Term& term) : terms_{term} {}
+
+  std::span<const Term> terms() const { return {terms_.data(), count_}; }
+
+  Expression& operator+=(const Expression& other);
+  Expression& operator*=(double scale);
+
+ private:
+  std::array<Term, most_terms> terms_;
+  std::size_t count_ = 1;
+};
+
+inline Expression operator*(double scale, Expression a) { return a *= scale; }
+inline Expression operator+(Expression a, const Expression& b) { return a += b; }
+inline Expression operator-(Expression a, const Expression& b) { return a += -1 * b; }
+
+inline Expression sign(const Vector& z) { return Expression({.kind = Term::Kind::sign, .z = &z}); }
+
+inline Expression mapped(const Vector& z, const ChunkMap& map) {
+  return Expression({.kind = Term::Kind::mapped, .z = &z, .map = &map});
+}
+/// The expression would outlive a temporary map.
+Expression mapped(const Vector& z, ChunkMap&& map) = delete;
+
+}  // namespace dunlin

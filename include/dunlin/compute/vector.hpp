@@ -1,0 +1,64 @@
+#pragma once
+
+#include <dunlin/compute/device.hpp>
+#include <dunlin/compute/expression.hpp>
+
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace dunlin {
+
+/// An agent's flat array of numbers, on a device and in its precision.
+class Vector {
+ public:
+  /// `size` zeros. The device must outlive the vector.
+  Vector(Device& device, std::size_t size) : memory_(device.allocate(size), {&device}), size_(size) {}
+
+  Vector(const Vector&) = delete;
+  Vector(Vector&&) noexcept = default;
+  Vector& operator=(Vector&&) noexcept = default;
+  ~Vector() = default;
+
+  Vector& operator=(const Vector& other) { return *this = Expression(other); }
+  Vector& operator=(const Expression& expression);
+
+  std::size_t size() const { return size_; }
+  Device& device() const { return *memory_.get_deleter().device; }
+
+  /// The device's own address of the elements: float, or double in f64.
+  template <class T = void>
+  T* data() {
+    return static_cast<T*>(memory_.get());
+  }
+  template <class T = void>
+  const T* data() const {
+    return static_cast<const T*>(memory_.get());
+  }
+
+  void write(std::span<const double> values, std::size_t first = 0);
+  void read(std::span<double> values, std::size_t first = 0) const;
+  std::vector<double> to_host() const;
+
+ private:
+  struct Release {
+    Device* device;
+    void operator()(void* memory) const noexcept { device->release(memory); }
+  };
+
+  std::unique_ptr<void, Release> memory_;
+  std::size_t size_;
+};
+
+inline Vector zeros_like(const Vector& z) { return {z.device(), z.size()}; }
+inline double norm(const Vector& z) { return z.device().norm(z); }
+
+/// All that a part carries from one step to the next.
+struct NamedVector {
+  std::string_view name;
+  Vector* vector;
+};
+using State = std::vector<NamedVector>;
+
+}  // namespace dunlin

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <dunlin/gossip/gossip.hpp>
+#include <dunlin/objective/objective.hpp>
+
+#include <functional>
+#include <memory>
+#include <string_view>
+
+namespace dunlin {
+
+/// What a method works on. All three outlive it.
+struct Problem {
+  Vector& x;  ///< this agent's iterate, the same on all agents at the start
+  Objective& objective;
+  Gossip& gossip;
+};
+
+/// A rule that takes x_k to x_(k+1), with one subgradient. No exchange outlasts its step.
+class Method {
+ public:
+  virtual ~Method() = default;
+
+  virtual void step(Step k) = 0;
+
+  /// What the method carries between steps, besides x.
+  virtual State state() { return {}; }
+};
+
+/// Makes a method, without communicating. The second argument is the first step size, η_0.
+using MethodFactory = std::function<std::unique_ptr<Method>(const Problem&, double)>;
+
+/// A subgradient at y of a convex φ whose only minimiser is 0.
+using PhiSubgradient = std::function<Expression(const Vector& y)>;
+
+// Algorithms 1 to 3 of Zhang, Xiao and Liu (arXiv 2403.11565).
+MethodFactory dsgd();
+/// DSGD-M for φ = ½‖y‖², and DSignSGD for φ = ‖y‖₁. `momentum` is 1 − τη_0.
+MethodFactory dsgd_momentum(PhiSubgradient phi, double momentum = 0.9);
+MethodFactory dsgd_tracking();
+
+/// dsgd, dsgd-m, dsignsgd or dsgd-t.
+MethodFactory method_named(std::string_view name, double momentum = 0.9);
+
+}  // namespace dunlin

@@ -1,0 +1,15 @@
+# What the library, its executables and its tests share, and its users do not see.
+add_library(dunlin_internal INTERFACE)
+target_include_directories(dunlin_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(dunlin_internal INTERFACE
+  DUNLIN_VERSION="${PROJECT_VERSION}" EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
+target_link_libraries(dunlin_internal INTERFACE
+  dunlin_dnnl PkgConfig::OpenBLAS dunlin_lapacke Eigen3::Eigen fmt::fmt HDF5::HDF5 hwy::hwy
+  nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(dunlin STATIC ${sources})
+add_library(dunlin::dunlin ALIAS dunlin)
+target_compile_features(dunlin PUBLIC cxx_std_20)
+target_include_directories(dunlin PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(dunlin PUBLIC MPI::MPI_CXX PRIVATE dunlin_internal)

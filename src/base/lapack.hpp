@@ -1,0 +1,25 @@
+#pragma once
+
+// Without these, lapacke.h includes C's <complex.h>, whose macro I breaks C++ headers.
+#include <complex>
+#define lapack_complex_float std::complex<float>
+#define lapack_complex_double std::complex<double>
+
+#include <cblas.h>
+#include <lapacke.h>
+
+namespace dunlin {
+
+/// Sets the number of OpenBLAS's threads, and gives the host program its own back.
+class BlasThreads {
+ public:
+  explicit BlasThreads(int threads) { openblas_set_num_threads(threads); }
+  ~BlasThreads() { openblas_set_num_threads(before_); }
+  BlasThreads(const BlasThreads&) = delete;
+  BlasThreads& operator=(const BlasThreads&) = delete;
+
+ private:
+  int before_ = openblas_get_num_threads();
+};
+
+}  // namespace dunlin
