@@ -23,3 +23,4 @@ include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 
 add_subdirectory(src)
+add_subdirectory(apps)

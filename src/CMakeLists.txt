@@ -5,7 +5,8 @@ target_compile_definitions(dunlin_internal INTERFACE
   DUNLIN_VERSION="${PROJECT_VERSION}" EIGEN_USE_BLAS EIGEN_DONT_PARALLELIZE)
 target_link_libraries(dunlin_internal INTERFACE
   dunlin_dnnl PkgConfig::OpenBLAS dunlin_lapacke Eigen3::Eigen fmt::fmt HDF5::HDF5 hwy::hwy
-  nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB)
+  nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB
+  LibArchive::LibArchive PNG::PNG PkgConfig::TurboJPEG)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(dunlin STATIC ${sources})

@@ -18,7 +18,7 @@ class Stopwatch {
 /// The largest resident size that this process has had.
 std::int64_t peak_memory_bytes();
 
-/// Refuses `what` if its `bytes` exceed all the memory of this machine.
+/// Refuses `what` if its `bytes` exceed the memory of this node, or of the job or container on it.
 void require_memory(double bytes, std::string_view what);
 
 }  // namespace dunlin

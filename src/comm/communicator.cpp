@@ -86,9 +86,13 @@ std::vector<double> Communicator::concatenate(std::span<const double> values) co
   return all;
 }
 
-void Communicator::gather(std::span<const double> values, std::span<double> all) const {
-  const int count = mpi_count(values.size());
-  run(MPI_Igather, values.data(), count, MPI_DOUBLE, all.data(), count, MPI_DOUBLE, 0, comm_);
+void Communicator::send_to_root(int from, std::span<const double> values,
+                                std::span<double> received) const {
+  Request sending;
+  if (rank_ == from) {
+    check_mpi(MPI_Isend(values.data(), mpi_count(values.size()), MPI_DOUBLE, 0, 0, comm_, sending.handle()));
+  }
+  if (is_root()) run(MPI_Irecv, received.data(), mpi_count(received.size()), MPI_DOUBLE, from, 0, comm_);
 }
 
 std::string Communicator::broadcast(std::string text, int from) const {

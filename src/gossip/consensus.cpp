@@ -29,17 +29,21 @@ void Averager::average(std::span<double> values) {
   z_.read(values);
 }
 
-Consensus measure_consensus(const Communicator& comm, std::span<const double> own) {
-  Consensus consensus;
-  comm.together([&] { consensus.mean.assign(own.begin(), own.end()); });
-  comm.sum(consensus.mean);
+double measure_consensus(const Communicator& comm, const Vector& z, Vector& mean, double weight) {
+  constexpr std::size_t chunk = 1 << 16;
+  std::vector<double> own;
+  std::vector<double> sum;
   double squares = 0;
-  for (std::size_t i = 0; i < own.size(); ++i) {
-    consensus.mean[i] /= comm.size();
-    squares += (own[i] - consensus.mean[i]) * (own[i] - consensus.mean[i]);
+  for (std::size_t first = 0; first < z.size(); first += chunk) {
+    own.resize(Range{0, z.size()}.piece(first, chunk).size);
+    z.read(own, first);
+    sum = own;
+    for (double& value : sum) value *= weight / comm.size();
+    comm.sum(sum);
+    for (std::size_t i = 0; i < own.size(); ++i) squares += (own[i] - sum[i]) * (own[i] - sum[i]);
+    mean.write(sum, first);
   }
-  consensus.error = std::sqrt(comm.mean(squares));
-  return consensus;
+  return std::sqrt(comm.mean(squares));
 }
 
 }  // namespace dunlin

@@ -24,13 +24,8 @@ class Averager {
   Channel channel_;
 };
 
-/// The agents' mean vector, and the consensus error ‖X − mean‖_F / √d.
-struct Consensus {
-  std::vector<double> mean;
-  double error = 0;
-};
-
-/// For scoring, so it reduces globally.
-Consensus measure_consensus(const Communicator& comm, std::span<const double> own);
+/// Sets `mean` to the agents' mean of z, and returns the consensus error ‖Z − mean‖_F / √d. The
+/// agents' weights must average 1. It is for scoring, so it reduces globally.
+double measure_consensus(const Communicator& comm, const Vector& z, Vector& mean, double weight = 1);
 
 }  // namespace dunlin

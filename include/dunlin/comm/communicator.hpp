@@ -45,8 +45,8 @@ class Communicator {
   /// Every rank's values, of any length, in rank order.
   std::vector<double> concatenate(std::span<const double> values) const;
 
-  /// The root's `all` receives every rank's values, of one length, in rank order.
-  void gather(std::span<const double> values, std::span<double> all) const;
+  /// The root's `received` gets the values of rank `from`. The other ranks do nothing.
+  void send_to_root(int from, std::span<const double> values, std::span<double> received) const;
 
   std::string broadcast(std::string text, int from = 0) const;
 

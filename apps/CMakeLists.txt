@@ -1,0 +1,16 @@
+add_library(dunlin_command_line STATIC common/command_line.cpp common/option.cpp)
+target_include_directories(dunlin_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(dunlin_command_line PUBLIC dunlin dunlin_internal PRIVATE CLI11::CLI11)
+
+add_library(dunlin_job STATIC common/job.cpp common/mpi_program.cpp common/progress.cpp)
+target_link_libraries(dunlin_job PUBLIC dunlin_command_line)
+
+add_executable(dunlin-dsgd dsgd.cpp)
+add_executable(dunlin-dmsp dmsp.cpp)
+target_link_libraries(dunlin-dsgd PRIVATE dunlin_job)
+target_link_libraries(dunlin-dmsp PRIVATE dunlin_job)
+
+add_executable(dunlin-data data/main.cpp data/import.cpp data/info.cpp data/shard.cpp data/synth.cpp)
+target_link_libraries(dunlin-data PRIVATE dunlin_command_line)
+
+install(TARGETS dunlin-dsgd dunlin-dmsp dunlin-data)

@@ -1,0 +1,85 @@
+#include <dunlin/api/training.hpp>
+
+#include "base/choice.hpp"
+#include "common/job.hpp"
+#include "common/mpi_program.hpp"
+
+namespace dunlin::app {
+namespace {
+
+Options train_options(TrainOptions& o, std::string& test, std::string& preset) {
+  Option epochs = option("epochs", "N", "the length of the run [10, and at least 1000 steps]", o.epochs);
+  Option steps = option("steps", "N", "the length in steps instead", o.steps);
+  epochs.replaces = steps.name;
+  steps.replaces = epochs.name;
+  return {
+      option("test", "PATH", "data to score the agents' mean model on, every epoch", test),
+      option("model", "NAME", "linear, mlp, cnn, resnet20, resnet18 or resnet50", o.model),
+      option("hidden", "N", "the widths of the mlp's hidden layers", o.hidden),
+      option("loss", "NAME", "cross-entropy, hinge, absolute, squared or quantile:Q", o.loss),
+      option("l1", "L", "adds L |w|_1 over the weights", o.l1),
+      option("weight-decay", "L", "adds (L/2) |w|^2 over the weights", o.weight_decay),
+      option("method", "NAME", "dsgd, dsgd-m, dsignsgd or dsgd-t", o.method),
+      option("momentum", "B", "of dsgd-m and dsignsgd at the first step size", o.momentum),
+      epochs,
+      steps,
+      with_word(option("batch", "N|full", "samples per agent and step", o.batch), "full", o.batch,
+                TrainOptions::full_batch),
+      option("step-size", "ETA", "the first step size [chosen from the model and the data]", o.step_size),
+      option("schedule", "NAME", "step, constant, cosine or diminishing", o.schedule),
+      option("init", "NAME", "uniform or zeros", o.init),
+      flag("standardize", "leave inputs and regression targets in their own units", o.standardize),
+      flag("augment", "pad images by 4, crop and flip them at random", o.augment),
+      option("preset", "paper", "the paper's protocol; other options override it", preset)};
+}
+
+void write_result(hdf5::Writer& file, const TrainResult& result, hid_t type,
+                  std::span<const std::string> label_names) {
+  file.write("parameters", result.parameters, type);
+  file.write("batch_norm_statistics", result.statistics, type);
+  file.write("input_mean", result.scaling.mean);
+  file.write("input_deviation", result.scaling.deviation);
+  file.write("classes", result.coding.classes);
+  file.write("label_names", label_names);
+  if (!result.coding.classes.empty()) return;
+  file.write("target_mean", std::array{result.coding.mean});
+  file.write("target_deviation", std::array{result.coding.deviation});
+}
+
+void train(const Arguments& arguments) {
+  TrainOptions options;
+  std::string test_path;
+  std::string preset;
+  Job job("train", train_options(options, test_path, preset));
+  job.parse(arguments, [&] {
+    if (preset.empty()) return;
+    options = choose<decltype(&paper_protocol)>("preset", preset, {{"paper", paper_protocol}})(options.method);
+  });
+
+  Samples data = job.load("training-data", job.source().path, /*with_targets=*/true);
+  std::optional<Samples> test;
+  if (!test_path.empty()) test = job.load("test-data", test_path, /*with_targets=*/true);
+  const std::vector<std::string> label_names = data.label_names;
+  Training training(job.agent(), options, std::move(data), std::move(test));
+  options = training.options();
+  if (!job.begin()) return;
+
+  const TrainResult result = std::move(training).run(job.observer());
+  job.finish(
+      result.summary,
+      [&](hdf5::Writer& file) { write_result(file, result, job.stored_type(), label_names); },
+      result.own_parameters, {result.parameters.size()});
+}
+
+}  // namespace
+}  // namespace dunlin::app
+
+int main(int argc, char** argv) {
+  return dunlin::app::run_with_mpi(
+      {"dunlin-dsgd",
+       "Trains nonsmooth models without a server. Each MPI rank is an agent with its own data.",
+       {{"train", "Trains a model by decentralised stochastic subgradient descent.",
+         "mpirun -n 8 dunlin-dsgd train --data train.h5 --test test.h5 --model cnn --out runs/cnn",
+         dunlin::app::train}}},
+      argc, argv);
+}

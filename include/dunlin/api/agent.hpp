@@ -1,0 +1,49 @@
+#pragma once
+
+#include <dunlin/comm/communicator.hpp>
+#include <dunlin/compute/device.hpp>
+#include <dunlin/gossip/gossip.hpp>
+
+#include <memory>
+#include <string>
+
+namespace dunlin {
+
+class Backend;
+
+/// As the command line's options of the same names.
+struct AgentOptions {
+  std::string topology = "ring";
+  std::string weights = "metropolis";
+  std::string precision = "f32";
+  std::string device = "cpu";
+  int threads = 0;  ///< 0 for the cores that this rank has to itself
+  std::uint64_t seed = 0;
+};
+
+/// One rank's place in the graph, and the device that it computes on. It must outlive whatever is
+/// made from it.
+class Agent {
+ public:
+  /// Collective over `comm`, which it duplicates.
+  explicit Agent(MPI_Comm comm, AgentOptions options = {});
+  ~Agent();
+  Agent(const Agent&) = delete;
+  Agent& operator=(const Agent&) = delete;
+
+  /// With the number of threads filled in.
+  const AgentOptions& options() const { return options_; }
+
+  const Communicator& comm() const { return comm_; }
+  Gossip& gossip() { return *gossip_; }
+  Device& device();
+  Backend& backend() { return *backend_; }
+
+ private:
+  AgentOptions options_;
+  Communicator comm_;
+  std::unique_ptr<Backend> backend_;
+  std::unique_ptr<Gossip> gossip_;
+};
+
+}  // namespace dunlin

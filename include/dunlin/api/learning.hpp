@@ -1,0 +1,52 @@
+#pragma once
+
+#include <dunlin/api/agent.hpp>
+#include <dunlin/base/metrics.hpp>
+#include <dunlin/data/samples.hpp>
+
+#include <optional>
+
+namespace dunlin {
+
+/// As the options of `dunlin-dmsp learn`. All agents must pass the same.
+struct LearnOptions {
+  std::string method = "dmsp";
+  std::optional<std::int64_t> rounds = {};
+  std::optional<std::int64_t> iterations = {};
+  double tolerance = 1e-4;
+  bool orthogonal = false;
+  bool plain = false;
+};
+
+/// Dictionaries hold unit atoms, row after row, in the data's own coordinates.
+struct LearnResult {
+  Metrics summary;
+  std::size_t atoms = 0;
+  std::vector<double> dictionary;      ///< the agents' mean
+  std::vector<double> own_dictionary;  ///< this agent's
+};
+
+/// A run of dictionary learning. Making it checks everything; only `run` takes time.
+class Learning {
+ public:
+  /// Collective. Each agent passes its own samples. If the true atoms are given, row after row,
+  /// every iteration is scored against them.
+  Learning(Agent& agent, LearnOptions options, Samples data, const std::vector<double>& truth = {});
+  ~Learning();
+  Learning(const Learning&) = delete;
+  Learning& operator=(const Learning&) = delete;
+
+  /// With the number of rounds filled in.
+  const LearnOptions& options() const { return options_; }
+
+  /// Collective, and only once.
+  LearnResult run(const Observer& observer = {}) &&;
+
+ private:
+  class Run;
+
+  LearnOptions options_;
+  std::unique_ptr<Run> run_;
+};
+
+}  // namespace dunlin

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <dunlin/api/agent.hpp>
+#include <dunlin/base/metrics.hpp>
+#include <dunlin/data/samples.hpp>
+#include <dunlin/data/scaling.hpp>
+#include <dunlin/methods/method.hpp>
+#include <dunlin/nn/network.hpp>
+#include <dunlin/objective/coding.hpp>
+#include <dunlin/objective/loss.hpp>
+
+#include <limits>
+#include <optional>
+
+namespace dunlin {
+
+/// As the options of `dunlin-dsgd train`. All agents must pass the same.
+struct TrainOptions {
+  static constexpr std::size_t full_batch = std::numeric_limits<std::size_t>::max();
+
+  std::string model = "mlp";
+  std::vector<std::size_t> hidden = {256, 256};
+  std::string loss = "cross-entropy";
+  double l1 = 0;
+  double weight_decay = 0;
+  std::string method = "dsgd";
+  double momentum = 0.9;
+  std::optional<double> epochs = {};
+  std::optional<std::int64_t> steps = {};
+  std::size_t batch = 128;
+  std::optional<double> step_size = {};
+  std::string schedule = "step";
+  std::string init = "uniform";
+  bool standardize = true;
+  bool augment = false;
+
+  // Your own parts, which take the place of those named above.
+  std::function<nn::Network(std::size_t outputs)> own_network = {};
+  std::optional<Loss> own_loss = {};
+  MethodFactory own_method = {};
+};
+
+/// The protocol of the paper's experiment, whose step size depends on the method.
+TrainOptions paper_protocol(const std::string& method);
+
+struct TrainResult {
+  Metrics summary;
+  std::vector<double> parameters;      ///< of the agents' mean model
+  std::vector<double> own_parameters;  ///< this agent's iterate
+  std::vector<double> statistics;      ///< each batch norm's running means, then its variances
+  Scaling scaling;
+  Coding coding;
+};
+
+/// A training run. Making it checks everything and allocates; only `run` takes time.
+class Training {
+ public:
+  /// Collective. Each agent passes its own samples.
+  Training(Agent& agent, TrainOptions options, Samples data, std::optional<Samples> test = {});
+  ~Training();
+  Training(const Training&) = delete;
+  Training& operator=(const Training&) = delete;
+
+  /// With the length of the run and the step size filled in.
+  const TrainOptions& options() const { return options_; }
+
+  /// Collective, and only once.
+  TrainResult run(const Observer& observer = {}) &&;
+
+ private:
+  class Run;
+
+  TrainOptions options_;
+  std::unique_ptr<Run> run_;
+};
+
+}  // namespace dunlin

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace dunlin {
+
+/// The layout of one sample, channels last. A table's row is a 1×1 image of many channels.
+struct Shape {
+  std::size_t height = 1;
+  std::size_t width = 1;
+  std::size_t channels = 1;
+
+  constexpr std::size_t pixels() const { return height * width; }
+  constexpr std::size_t size() const { return pixels() * channels; }
+  bool operator==(const Shape&) const = default;
+};
+
+/// "28x28x1", or "784" for a table's row.
+std::string to_string(Shape shape);
+
+/// One agent's own samples, end to end. There may be none.
+struct Samples {
+  using Values = std::variant<std::vector<std::uint8_t>, std::vector<float>, std::vector<double>>;
+
+  Shape shape;
+  Values values;
+  std::vector<double> targets = {};  ///< a label or value per sample; dictionaries need none
+  std::vector<std::string> label_names = {};  ///< what the labels 0, 1, ... stand for, if known
+  std::string name = "the data";     ///< for messages
+
+  std::size_t size() const {
+    return std::visit([](const auto& all) { return all.size(); }, values) / shape.size();
+  }
+};
+
+}  // namespace dunlin

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <dunlin/api/agent.hpp>
+#include <dunlin/api/learning.hpp>
+#include <dunlin/api/training.hpp>
+#include <dunlin/io/dataset.hpp>

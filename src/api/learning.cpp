@@ -1,0 +1,185 @@
+#include <dunlin/api/learning.hpp>
+
+#include "api/checks.hpp"
+#include "backends/backend.hpp"
+#include "base/choice.hpp"
+#include "base/lapack.hpp"
+#include "base/resources.hpp"
+#include "dictionary/dmsp.hpp"
+#include "dictionary/scoring.hpp"
+#include "dictionary/whitening.hpp"
+#include "gossip/consensus.hpp"
+#include "solver/solver.hpp"
+
+namespace dunlin {
+namespace {
+
+using dictionary::elements;
+using dictionary::Matrix;
+
+constexpr std::size_t most_features = 8192;
+constexpr std::int64_t most_iterations = 1000;
+
+void check_options(const LearnOptions& options) {
+  choose<bool>("method", options.method, {{"dmsp", true}});
+  if (options.rounds) require_range("rounds", *options.rounds, 1, 1'000'000);
+  if (options.iterations) require_range("iterations", *options.iterations, 1, 1'000'000'000);
+  require_range("tolerance", options.tolerance, 0, 1);
+}
+
+// About n² samples already lead most of the way, so the first iterations need no more.
+dictionary::Recipe recipe_of(const LearnOptions& options, double n, double samples) {
+  if (options.plain) return {.rounds = *options.rounds};
+  constexpr std::int64_t warm_up = 6;
+  const double share = std::max(n * n, 2500.0) / samples;
+  return {.rounds = *options.rounds,
+          .shift = true,
+          .track = true,
+          .warm_up = share > 0.5 ? 0 : std::min(warm_up, options.iterations.value_or(most_iterations) / 2),
+          .warm_up_share = share};
+}
+
+}  // namespace
+
+class Learning::Run final : public Iteration {
+ public:
+  Run(Agent& agent, LearnOptions& options, Samples samples, const std::vector<double>& truth)
+      : agent_(agent),
+        options_(options),
+        samples_(std::move(samples)),
+        count_(check_samples(comm(), samples_, /*with_targets=*/false)),
+        rho_(comm().max(comm().is_root() ? agent.gossip().schedule().rho() : 0)) {
+    const std::size_t n = samples_.shape.size();
+    if (n > most_features) {
+      refuse("{} has {} features, and the limit for a dictionary is {}", samples_.name, n, most_features);
+    }
+    // Tracking corrects what a round leaves. Without it, what is left stays in the result.
+    if (!options.rounds) options.rounds = rounds_to_leave(options.plain ? 0.05 : 0.4, rho_);
+    coordinates_.scale = dictionary::safe_scale(comm(), samples_);
+    const std::size_t matrices = 20 + 2 * agent.gossip().schedule().sources().size();
+    require_node_memory(agent, static_cast<double>(samples_.size() * n * element_size(agent.device().precision()) +
+                                                   matrices * n * n * sizeof(double)));
+    comm().together([&] {
+      if (truth.size() % n != 0) refuse("the true dictionary's atoms must have {} features", n);
+      if (truth.empty()) return;
+      const auto columns = static_cast<Eigen::Index>(n);
+      truth_.emplace(Eigen::Map<const Matrix>(truth.data(), std::ssize(truth) / columns, columns));
+    });
+  }
+
+  LearnResult run(const Observer& observer) {
+    bytes_before_ = agent_.gossip().bytes_sent();
+    prepare();
+    const BlasThreads blas(1);
+    const Outcome outcome = solve(comm(), *this, {options_.iterations.value_or(most_iterations)}, observer);
+    const double apart = comm().max((dmsp_->estimate() - mean_).rowwise().norm().maxCoeff());
+    if (apart > 0.3 && !options_.iterations) {
+      throw Error(Status::diverged,
+                  fmt::format("the agents' atoms still differ by {:.2f} after iteration {}; try more --rounds",
+                              apart, outcome.steps));
+    }
+    LearnResult result{.summary = {{"iterations", outcome.steps},
+                                   {"converged", !comm().any(dmsp_->change() > options_.tolerance)},
+                                   {"atoms", std::int64_t{mean_.rows()}},
+                                   {"agents", std::int64_t{comm().size()}},
+                                   {"rounds", *options_.rounds},
+                                   {"solve_seconds", *find_metric(outcome.last_report, "seconds")}},
+                       .atoms = static_cast<std::size_t>(mean_.rows()),
+                       .dictionary = {},
+                       .own_dictionary = {}};
+    for (const Metric& metric : outcome.last_report) {
+      if (metric.name != "iteration" && metric.name != "seconds") result.summary.push_back(metric);
+    }
+    const auto atoms = [&](const Matrix& found) {
+      const Matrix unit = coordinates_.atoms(found);
+      return std::vector<double>(unit.data(), unit.data() + unit.size());
+    };
+    comm().together([&] {
+      result.dictionary = atoms(dictionary::polar(mean_));
+      result.own_dictionary = atoms(dmsp_->estimate());
+    });
+    result.summary.push_back(peak_memory(comm()));
+    return result;
+  }
+
+ private:
+  const Communicator& comm() const { return agent_.comm(); }
+
+  /// Whitens if asked to, and moves the samples to the device. The clock leaves out what does not
+  /// look at the data: a plain copy, the random start, and the generation of kernels.
+  void prepare() {
+    const BlasThreads blas(agent_.options().threads);
+    const std::uint64_t seed = agent_.options().seed;
+    const bool whitens = !options_.plain && !options_.orthogonal;
+    const Stopwatch whitening;
+    if (whitens) {
+      const auto exact = make_backend("cpu", Precision::f64, 1);
+      coordinates_ = dictionary::whiten(comm(), agent_.gossip(), rho_, *exact, samples_, coordinates_.scale, seed);
+    }
+    comm().together([&] {
+      Vector samples = dictionary::transform(samples_, coordinates_, agent_.device());
+      if (whitens) seconds_before_ = whitening.seconds();
+      samples_.values = {};
+      const auto n = whitens ? coordinates_.forth.cols() : static_cast<Eigen::Index>(samples_.shape.size());
+      Random random(seed, Stream::dictionary);
+      Matrix start = dictionary::polar(dictionary::gaussian(n, n, random));
+      gradient_ = agent_.backend().make_l4_gradient(n);
+      const Stopwatch measuring;
+      dmsp_.emplace(std::move(samples), std::move(start), recipe_of(options_, static_cast<double>(n), count_),
+                    agent_.gossip(), *gradient_);
+      seconds_before_ += measuring.seconds();
+    });
+    seconds_before_ = comm().max(seconds_before_);
+  }
+
+  void step(std::int64_t k) override { dmsp_->step(k); }
+
+  bool converged() const override {
+    return !options_.iterations && dmsp_->change() <= options_.tolerance;
+  }
+
+  Metrics report(std::int64_t done, double seconds) override {
+    const Matrix& own = dmsp_->estimate();
+    mean_ = own;
+    comm().sum(elements(mean_));
+    mean_ /= comm().size();
+    Metrics row{{"iteration", done},
+                {"seconds", seconds_before_ + seconds},
+                bytes_sent(agent_, bytes_before_),
+                {"consensus_error", std::sqrt(comm().mean((own - mean_).squaredNorm()))}};
+    if (!truth_) return row;
+    dictionary::Score score;
+    comm().together([&] { score = truth_->score(coordinates_.atoms(own)); });
+    row.push_back({"recovery_error", comm().mean(score.recovery_error)});
+    row.push_back({"atom_error", comm().max(score.atom_error)});
+    return row;
+  }
+
+  Agent& agent_;
+  const LearnOptions& options_;
+  Samples samples_;
+  double count_;
+  double rho_;
+  std::optional<dictionary::Truth> truth_;
+  dictionary::Coordinates coordinates_;
+  std::unique_ptr<dictionary::L4Gradient> gradient_;
+  std::optional<dictionary::Dmsp> dmsp_;
+  Matrix mean_;
+  double seconds_before_ = 0;
+  std::int64_t bytes_before_ = 0;
+};
+
+Learning::Learning(Agent& agent, LearnOptions options, Samples data, const std::vector<double>& truth)
+    : options_(std::move(options)) {
+  check_options(options_);
+  run_ = std::make_unique<Run>(agent, options_, std::move(data), truth);
+}
+
+Learning::~Learning() = default;
+
+LearnResult Learning::run(const Observer& observer) && {
+  if (!run_) fail("a Learning runs only once");
+  return std::exchange(run_, nullptr)->run(observer);
+}
+
+}  // namespace dunlin

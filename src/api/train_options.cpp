@@ -1,0 +1,93 @@
+#include "api/train_options.hpp"
+
+#include "base/choice.hpp"
+#include "data/batches.hpp"
+
+#include <cmath>
+
+namespace dunlin {
+namespace {
+
+constexpr std::int64_t most_steps = 1'000'000'000'000;
+
+bool takes_signs(std::string_view method) { return lower_case(method) == "dsignsgd"; }
+
+/// The largest input curvature among a few batches of each agent.
+double batch_curvature(const Agent& agent, std::size_t batch, const Inputs& inputs, double weight) {
+  constexpr std::size_t probed_rows = 512;
+  double largest = 0;
+  agent.comm().together([&] {
+    Batches batches(inputs.samples.size(), std::min(batch, probed_rows), agent.options().seed,
+                    agent.comm().rank());
+    const std::size_t count = std::min(probed_rows, inputs.samples.size());
+    for (std::int64_t k = 0; k * batches.size() < count; ++k) {
+      const double curvature = input_curvature(inputs, batches.rows(k));
+      if (!std::isfinite(curvature)) refuse("the values of {} are too large", inputs.samples.name);
+      largest = std::max(largest, weight * curvature);
+    }
+  });
+  return agent.comm().max(largest);
+}
+
+/// Two digits read better, and do not depend on how a machine rounds.
+double rounded(double value) { return *parse_number<double>(fmt::format("{:.1e}", value)); }
+
+}  // namespace
+
+TrainOptions paper_protocol(const std::string& method) {
+  return {.model = "resnet50",
+          .weight_decay = 5e-4,
+          .method = method,
+          .epochs = 200,
+          .step_size = takes_signs(method) ? 1e-4 : 0.2,
+          .augment = true};
+}
+
+void check_options(const TrainOptions& options) {
+  constexpr double large = 1e30;
+  require_range("l1", options.l1, 0, large);
+  require_range("weight-decay", options.weight_decay, 0, large);
+  require_range("momentum", options.momentum, 0, 0.9999);
+  if (options.batch == 0) refuse("--batch must be at least 1, or full");
+  for (const std::size_t width : options.hidden) require_range("hidden", width, 1, 1'000'000);
+  if (options.epochs && options.steps) refuse("give --epochs or --steps, not both");
+  if (options.epochs) require_range("epochs", *options.epochs, 1e-9, 1e9);
+  if (options.steps) require_range("steps", *options.steps, 1, most_steps);
+  if (options.step_size && !(*options.step_size > 0 && std::isfinite(*options.step_size))) {
+    refuse("--step-size must be a positive number, not {}", *options.step_size);
+  }
+}
+
+std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch) {
+  constexpr std::int64_t default_epochs = 10;
+  constexpr std::int64_t fewest_default_steps = 1000;
+  if (options.steps) return *options.steps;
+  if (!options.epochs) {
+    options.epochs = std::max(default_epochs, ceil_div(fewest_default_steps, steps_per_epoch));
+  }
+  const double steps = std::round(*options.epochs * static_cast<double>(steps_per_epoch));
+  if (steps > most_steps) refuse("--epochs {} is more than {} steps", *options.epochs, most_steps);
+  return std::max<std::int64_t>(static_cast<std::int64_t>(steps), 1);
+}
+
+// With input curvature L, least squares is stable on any graph below about 1/L. A loss of bounded
+// slope takes several times that, and a network, whose layers start small, more still.
+double default_step_size(const Agent& agent, const TrainOptions& options, const Loss& loss,
+                         const Inputs& inputs, double weight, bool is_linear) {
+  const double curvature = batch_curvature(agent, options.batch, inputs, weight);
+  const double small_batch = std::min(1.0, static_cast<double>(options.batch) / 32);
+  if (takes_signs(options.method)) {
+    return rounded(std::min(is_linear ? 0.02 : 1e-3 * std::sqrt(small_batch), 0.03 / std::sqrt(curvature)));
+  }
+  double size = 0;
+  if (is_linear) {
+    size = std::min(0.3, (loss.lipschitz ? 4 : 0.4) / curvature);
+  } else if (loss.task == Loss::Task::regression) {
+    size = small_batch * std::min(0.05, 2 / curvature);
+  } else {
+    size = small_batch * std::min(0.1, 40 / curvature);
+  }
+  return rounded(1 / (1 / size + 4 * options.weight_decay));
+}
+
+}  // namespace dunlin

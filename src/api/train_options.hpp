@@ -1,0 +1,19 @@
+#pragma once
+
+#include <dunlin/api/training.hpp>
+
+#include "data/inputs.hpp"
+
+namespace dunlin {
+
+void check_options(const TrainOptions& options);
+
+/// Sets the default length if none was given, and returns the number of steps.
+std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch);
+
+/// Collective. A first step size that suits the model, the method and the scale of the inputs.
+/// `weight` is that of this agent's loss.
+double default_step_size(const Agent& agent, const TrainOptions& options, const Loss& loss,
+                         const Inputs& inputs, double weight, bool is_linear);
+
+}  // namespace dunlin

@@ -1,0 +1,170 @@
+#include <dunlin/api/training.hpp>
+
+#include "api/checks.hpp"
+#include "api/train_options.hpp"
+#include "api/training_data.hpp"
+#include "api/watched_objective.hpp"
+#include "backends/backend.hpp"
+#include "base/choice.hpp"
+#include "gossip/consensus.hpp"
+#include "nn/executor.hpp"
+#include "objective/empirical_risk.hpp"
+#include "objective/evaluation.hpp"
+#include "objective/targets.hpp"
+#include "solver/schedule.hpp"
+#include "solver/solver.hpp"
+
+namespace dunlin {
+namespace {
+
+/// A run of more epochs reports only every few.
+constexpr std::int64_t most_reports = 1000;
+
+Loss loss_of(const TrainOptions& options) {
+  return options.own_loss ? *options.own_loss : loss_named(options.loss);
+}
+
+nn::Plan plan_of(const TrainOptions& options, const TrainingData& data, Loss::Task task) {
+  const std::size_t outputs = count_outputs(data.coding, task);
+  nn::Plan plan = nn::make_plan(options.own_network ? options.own_network(outputs)
+                                                    : nn::network_named(options.model, outputs, options.hidden),
+                                data.samples.shape);
+  const std::size_t given = plan.operations.back().out.shape.size();
+  if (given != outputs) refuse("the network has {} outputs, and the loss needs {}", given, outputs);
+  return plan;
+}
+
+/// Everything that an agent steps. Making it does not communicate.
+struct Parts {
+  Parts(Agent& agent, const TrainOptions& options, const TrainingData& data, nn::Plan plan,
+        const EmpiricalRisk::Terms& terms, std::int64_t steps_per_epoch)
+      : model(std::move(plan), std::min(options.batch, data.samples.size()), agent.device(),
+              agent.backend()),
+        risk(model, data.inputs, data.coding,
+             {data.samples.size(), options.batch, agent.options().seed, agent.comm().rank()}, terms),
+        objective(risk, agent.comm().rank(), steps_per_epoch),
+        x(agent.device(), model.parameters()),
+        method((options.own_method ? options.own_method : method_named(options.method, options.momentum))(
+            {x, objective, agent.gossip()}, *options.step_size)) {}
+
+  nn::Executor model;
+  EmpiricalRisk risk;
+  WatchedObjective objective;
+  Vector x;
+  std::unique_ptr<Method> method;
+  Vector mean_x = zeros_like(x);
+  Vector mean_statistics = zeros_like(model.statistics());
+};
+
+}  // namespace
+
+class Training::Run final : public Iteration {
+ public:
+  Run(Agent& agent, TrainOptions& options, const Loss& loss, Samples samples, std::optional<Samples> test)
+      : agent_(agent),
+        data_(comm(), options, loss.task, std::move(samples), std::move(test)),
+        weight_(static_cast<double>(data_.samples.size()) / data_.mean_size),
+        epoch_(std::max<std::int64_t>(
+            static_cast<std::int64_t>(data_.mean_size / static_cast<double>(options.batch)), 1)),
+        steps_(settle_length(options, epoch_)) {
+    nn::Plan plan;
+    comm().together([&] { plan = plan_of(options, data_, loss.task); });
+    if (!options.step_size) {
+      const bool is_linear = plan.operations.size() == 1;
+      options.step_size = default_step_size(agent, options, loss, data_.inputs, weight_, is_linear);
+    }
+    schedule_.emplace(options.schedule, *options.step_size, steps_, epoch_);
+    const bool draws = choose<bool>("init", options.init, {{"uniform", true}, {"zeros", false}});
+    EmpiricalRisk::Terms terms{loss, {options.l1, options.weight_decay}, weight_};
+    if (options.augment) {
+      terms.augment = std::bind_front(draw_augmentations, agent.options().seed, comm().rank());
+    }
+    comm().together([&] { parts_.emplace(agent, options, data_, std::move(plan), terms, epoch_); });
+    require_node_memory(agent, 0);
+    if (draws) parts_->model.initialize(parts_->x, agent.options().seed);
+  }
+
+  TrainResult run(const Observer& observer) {
+    bytes_before_ = agent_.gossip().bytes_sent();
+    const Pace pace{steps_, epoch_ * ceil_div(steps_, epoch_ * most_reports)};
+    const Outcome outcome = solve(comm(), *this, pace, observer);
+    TrainResult result{.summary = {{"steps", outcome.steps},
+                                   {"parameters", static_cast<std::int64_t>(parts_->x.size())},
+                                   {"agents", std::int64_t{comm().size()}},
+                                   {"step_seconds", outcome.step_seconds}},
+                       .parameters = {},
+                       .own_parameters = {},
+                       .statistics = parts_->mean_statistics.to_host(),
+                       .scaling = data_.scaling,
+                       .coding = data_.coding};
+    for (const Metric& metric : outcome.last_report) {
+      if (!metric.name.starts_with("step")) result.summary.push_back(metric);
+    }
+    // The arena goes before the copies in double come.
+    const Vector x = std::move(parts_->x);
+    const Vector mean_x = std::move(parts_->mean_x);
+    parts_.reset();
+    comm().together([&] {
+      result.parameters = mean_x.to_host();
+      result.own_parameters = x.to_host();
+    });
+    result.summary.push_back(peak_memory(comm()));
+    return result;
+  }
+
+ private:
+  const Communicator& comm() const { return agent_.comm(); }
+
+  void step(std::int64_t k) override {
+    parts_->method->step((*schedule_)(k));
+    parts_->objective.after_step();
+  }
+
+  void inspect(std::int64_t k) override { parts_->objective.inspect(parts_->x, k); }
+
+  Metrics report(std::int64_t done, double seconds) override {
+    const double consensus_error = measure_consensus(comm(), parts_->x, parts_->mean_x);
+    measure_consensus(comm(), parts_->model.statistics(), parts_->mean_statistics, weight_);
+    Metrics row{{"epoch", static_cast<double>(done) / static_cast<double>(epoch_)},
+                {"step", done},
+                {"seconds", seconds},
+                {"step_size", (*schedule_)(done - 1).size},
+                {"train_loss", comm().mean(parts_->objective.epoch_mean())}};
+    if (data_.test) row.push_back(test(*data_.test));
+    row.insert(row.end(), {{"consensus_error", consensus_error}, bytes_sent(agent_, bytes_before_)});
+    return row;
+  }
+
+  Metric test(const Samples& samples) {
+    std::vector<double> predictions;
+    comm().together([&] {
+      predictions = predict(parts_->model, parts_->mean_x, parts_->mean_statistics,
+                            {samples, data_.scaling}, data_.coding);
+    });
+    return score_predictions(comm(), predictions, samples.targets, data_.coding);
+  }
+
+  Agent& agent_;
+  TrainingData data_;
+  double weight_;       ///< d·mᵢ/m
+  std::int64_t epoch_;  ///< in steps
+  std::int64_t steps_;
+  std::optional<StepSchedule> schedule_;
+  std::optional<Parts> parts_;
+  std::int64_t bytes_before_ = 0;
+};
+
+Training::Training(Agent& agent, TrainOptions options, Samples data, std::optional<Samples> test)
+    : options_(std::move(options)) {
+  check_options(options_);
+  run_ = std::make_unique<Run>(agent, options_, loss_of(options_), std::move(data), std::move(test));
+}
+
+Training::~Training() = default;
+
+TrainResult Training::run(const Observer& observer) && {
+  if (!run_) fail("a Training runs only once");
+  return std::exchange(run_, nullptr)->run(observer);
+}
+
+}  // namespace dunlin

@@ -1,0 +1,61 @@
+#include "api/training_data.hpp"
+
+#include "api/checks.hpp"
+#include "base/fail.hpp"
+#include "data/statistics.hpp"
+#include "objective/targets.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace dunlin {
+namespace {
+
+Scaling agree_on_scaling(const Communicator& comm, const Samples& samples, bool standardize) {
+  if (!standardize) return no_scaling(samples.shape.channels);
+  Scaling scaling = measure_scaling(samples, [&](std::span<double> sums) { comm.sum(sums); });
+  if (first_not_finite(scaling.deviation)) refuse("the values of {} are too large", samples.name);
+  return scaling;
+}
+
+/// Two imports number their classes differently if one lacks a class, so names decide. A class that
+/// training has not seen gets a label that no prediction has.
+void adopt_labels(Samples& test, const std::vector<std::string>& names) {
+  if (names.empty() || test.label_names.empty() || names == test.label_names) return;
+  std::vector<double> labels;
+  for (const std::string& name : test.label_names) {
+    const auto found = std::find(names.begin(), names.end(), name);
+    labels.push_back(found == names.end() ? NAN : static_cast<double>(found - names.begin()));
+  }
+  if (std::all_of(labels.begin(), labels.end(), [](double label) { return std::isnan(label); })) {
+    refuse("{} shares no class name with the training data", test.name);
+  }
+  for (double& label : test.targets) {
+    const bool named = label >= 0 && label < static_cast<double>(labels.size());
+    label = named ? labels[static_cast<std::size_t>(label)] : NAN;
+  }
+}
+
+}  // namespace
+
+TrainingData::TrainingData(const Communicator& comm, const TrainOptions& options, Loss::Task task,
+                           Samples own, std::optional<Samples> own_test)
+    : samples(std::move(own)),
+      test(std::move(own_test)),
+      mean_size(check_samples(comm, samples, /*with_targets=*/true) / comm.size()),
+      scaling(agree_on_scaling(comm, samples, options.standardize)),
+      coding(agree_on_coding(comm, samples, task, options.standardize)),
+      inputs(samples, scaling) {
+  if (options.augment && samples.shape.pixels() == 1) {
+    refuse("--augment needs images, and {} holds rows of {} features", samples.name, samples.shape.size());
+  }
+  if (!test) return;
+  check_samples(comm, *test, /*with_targets=*/true);
+  if (test->shape != samples.shape) {
+    refuse("{} has samples of size {}, but {} has samples of size {}", test->name,
+           to_string(test->shape), samples.name, to_string(samples.shape));
+  }
+  comm.together([&] { adopt_labels(*test, samples.label_names); });
+}
+
+}  // namespace dunlin

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <dunlin/api/training.hpp>
+
+#include "data/inputs.hpp"
+
+namespace dunlin {
+
+/// An agent's samples, with all that the agents have agreed about them.
+struct TrainingData {
+  /// Collective.
+  TrainingData(const Communicator& comm, const TrainOptions& options, Loss::Task task, Samples own,
+               std::optional<Samples> own_test);
+  TrainingData(const TrainingData&) = delete;
+  TrainingData& operator=(const TrainingData&) = delete;
+
+  Samples samples;
+  std::optional<Samples> test;
+  double mean_size;  ///< m / d
+  Scaling scaling;
+  Coding coding;
+  Inputs inputs;
+};
+
+}  // namespace dunlin

@@ -1,0 +1,43 @@
+#include "api/watched_objective.hpp"
+
+#include "base/fail.hpp"
+
+#include <cmath>
+#include <numeric>
+
+namespace dunlin {
+
+WatchedObjective::WatchedObjective(Objective& objective, int agent, std::int64_t steps_per_epoch)
+    : objective_(objective), agent_(agent), steps_per_epoch_(steps_per_epoch) {
+  values_.reserve(steps_per_epoch_);
+}
+
+double WatchedObjective::subgradient(const Vector& x, Step k, Vector& g) {
+  constexpr double most_growth = 1e12;
+  double value = NAN;
+  error_.attempt([&] {
+    value = objective_.subgradient(x, k, g);
+    if (values_.size() < steps_per_epoch_) values_.push_back(0);
+    values_[k.index % steps_per_epoch_] = value;
+    if (k.index == 0) ceiling_ = most_growth * (1 + std::abs(value));
+    if (!std::isfinite(value) || value > ceiling_) {
+      diverged(k.index, fmt::format("its loss is {:.3g}", std::abs(value)));
+    }
+  });
+  return value;
+}
+
+void WatchedObjective::inspect(const Vector& z, std::int64_t k) const {
+  if (!std::isfinite(norm(z))) diverged(k, "its parameters are no longer finite");
+}
+
+double WatchedObjective::epoch_mean() const {
+  return std::accumulate(values_.begin(), values_.end(), 0.0) / static_cast<double>(values_.size());
+}
+
+void WatchedObjective::diverged(std::int64_t k, const std::string& symptom) const {
+  throw Error(Status::diverged, fmt::format("diverged at step {} on agent {}: {}; try a smaller --step-size",
+                                            k + 1, agent_, symptom));
+}
+
+}  // namespace dunlin

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <dunlin/objective/objective.hpp>
+
+#include "base/deferred.hpp"
+
+#include <vector>
+
+namespace dunlin {
+
+/// Stands between a method and its objective. It keeps the last epoch's values, sees divergence,
+/// and holds any error back until the method's step is over.
+class WatchedObjective final : public Objective {
+ public:
+  WatchedObjective(Objective& objective, int agent, std::int64_t steps_per_epoch);
+
+  double subgradient(const Vector& x, Step k, Vector& g) override;
+
+  /// Throws what the last step held back.
+  void after_step() { error_.rethrow(); }
+
+  /// A sign or a ReLU can hide a NaN from the loss, so the vectors need a look too.
+  void inspect(const Vector& z, std::int64_t k) const;
+
+  double epoch_mean() const;
+
+ private:
+  [[noreturn]] void diverged(std::int64_t k, const std::string& symptom) const;
+
+  Objective& objective_;
+  int agent_;
+  std::size_t steps_per_epoch_;
+  std::vector<double> values_;
+  double ceiling_ = 0;
+  DeferredError error_;
+};
+
+}  // namespace dunlin

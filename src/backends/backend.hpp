@@ -1,0 +1,22 @@
+#pragma once
+
+#include <dunlin/compute/device.hpp>
+
+#include "dictionary/kernels.hpp"
+#include "nn/kernels.hpp"
+
+#include <memory>
+#include <string_view>
+
+namespace dunlin {
+
+/// Everything that depends on the kind of processor.
+class Backend : public Device, public nn::Kernels, public dictionary::Kernels {
+ public:
+  /// The host memory that its vectors and workspaces need once they are in use.
+  virtual std::size_t reserved_bytes() const = 0;
+};
+
+std::unique_ptr<Backend> make_backend(std::string_view device, Precision precision, int threads);
+
+}  // namespace dunlin

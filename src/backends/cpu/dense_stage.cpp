@@ -1,0 +1,59 @@
+#include "backends/cpu/stages.hpp"
+
+#include "backends/cpu/ports.hpp"
+
+namespace dunlin::cpu {
+namespace {
+
+template <class T>
+class DenseStage final : public nn::Stage {
+ public:
+  DenseStage(Team& team, const nn::Operation& operation)
+      : team_(team), op_(operation), outlet_(operation, 1) {}
+
+  void forward(const nn::Pass& pass) override {
+    const Range all{0, pass.samples};
+    T* out = outlet_.destination(pass, all, nullptr);
+    team_.multiply<T>({inputs(pass), weights(pass).transposed(), {out, pass.samples, width()}});
+    outlet_.forward(pass, all, 0, out);
+  }
+
+  void backward(const nn::Pass& pass, Vector& g, bool add) override {
+    T* scratch = team_.shared().array<T>(pass.samples * width());
+    const auto slopes =
+        operand(outlet_.backward(pass, {0, pass.samples}, 0, scratch, nullptr), pass.samples, width());
+    outlet_.finish_backward(g, add);
+    const std::size_t features = op_.in.shape.size();
+    team_.multiply<T>(
+        {slopes.transposed(), inputs(pass), {g.data<T>() + op_.weights.first, width(), features}, add});
+    if (!op_.in.gradient) return;
+    team_.multiply<T>({slopes, weights(pass), {pass.at<T>(*op_.in.gradient), pass.samples, features}});
+  }
+
+ private:
+  std::size_t width() const { return op_.mapped.channels; }
+
+  Matrix<const T> inputs(const nn::Pass& pass) const {
+    return {pass.at<T>(op_.in.main.values), pass.samples, op_.in.shape.size()};
+  }
+
+  Matrix<const T> weights(const nn::Pass& pass) const {
+    return {pass.x.data<T>() + op_.weights.first, width(), op_.in.shape.size()};
+  }
+
+  Team& team_;
+  nn::Operation op_;
+  OutletPort<T> outlet_;
+};
+
+}  // namespace
+
+template <class T>
+std::unique_ptr<nn::Stage> make_dense_stage(Team& team, const nn::Operation& operation) {
+  return std::make_unique<DenseStage<T>>(team, operation);
+}
+
+template std::unique_ptr<nn::Stage> make_dense_stage<float>(Team&, const nn::Operation&);
+template std::unique_ptr<nn::Stage> make_dense_stage<double>(Team&, const nn::Operation&);
+
+}  // namespace dunlin::cpu

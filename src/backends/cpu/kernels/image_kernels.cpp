@@ -1,0 +1,159 @@
+#include "backends/cpu/kernels/image_kernels.hpp"
+
+#include "backends/cpu/kernels/targets.hpp"
+
+#include <algorithm>
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "backends/cpu/kernels/image_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "backends/cpu/kernels/lanes.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace dunlin::cpu::HWY_NAMESPACE {
+namespace {
+
+/// Calls inside(patch, image, length) for each run of the patches that shows the images, and
+/// outside(patch, length) for each run of padding. The arguments are offsets.
+template <class Inside, class Outside>
+HWY_INLINE void for_runs(const Windows w, Range range, const Inside& inside, const Outside& outside) {
+  const std::size_t pad = w.side / 2;
+  const std::size_t channels = w.in.channels;
+  const std::size_t run = w.side * channels;
+  for (std::size_t window = range.first; window < range.end();) {
+    const std::size_t image = window / w.out.pixels();
+    const std::size_t y = window % w.out.pixels() / w.out.width * w.stride;
+    const std::size_t first = window % w.out.width;
+    const std::size_t count = range.piece(window, w.out.width - first).size;
+    for (std::size_t dy = 0; dy < w.side; ++dy) {
+      const bool shown = y + dy >= pad && y + dy - pad < w.in.height;
+      const std::size_t row = (image * w.in.height + y + dy - pad) * w.in.width;
+      std::size_t patch = (window - range.first) * w.size() + dy * run;
+      for (std::size_t i = 0, x = first * w.stride; i < count; ++i, x += w.stride, patch += w.size()) {
+        if (!shown) {
+          outside(patch, run);
+        } else if (x >= pad && x + pad < w.in.width) {
+          inside(patch, (row + x - pad) * channels, run);
+        } else {
+          const std::size_t left = x < pad ? pad - x : 0;
+          const std::size_t right = std::min(w.side, w.in.width + pad - x);
+          outside(patch, run);
+          inside(patch + left * channels, (row + x + left - pad) * channels, (right - left) * channels);
+        }
+      }
+    }
+    window += count;
+  }
+}
+
+/// Calls body(tag, corners, pooled) with the offsets of a vector of channels in a 2×2 block.
+template <class T, class Body>
+HWY_INLINE void for_blocks(Shape shape, std::size_t count, const Body& body) {
+  const std::size_t channels = shape.channels;
+  const std::size_t row = shape.width * channels;
+  std::size_t pooled = 0;
+  for (std::size_t image = 0; image < count; ++image) {
+    for (std::size_t y = 0; y + 1 < shape.height; y += 2) {
+      for (std::size_t x = 0; x + 1 < shape.width; x += 2, pooled += channels) {
+        const std::size_t corner = image * shape.size() + y * row + x * channels;
+        for_lanes<T>(0, channels, [&](auto d, std::size_t c) DUNLIN_INLINE {
+          const std::size_t i = corner + c;
+          body(d, std::array{i, i + channels, i + row, i + row + channels}, pooled + c);
+        });
+      }
+    }
+  }
+}
+
+template <class T>
+class Kernels final : public ImageKernels<T> {
+ public:
+  void unfold(const Windows& windows, Range range, const T* images, T* patches) const override {
+    const auto copy = [=](std::size_t patch, std::size_t image, std::size_t length) DUNLIN_INLINE {
+      for_lanes<T>(0, length, [&](auto d, std::size_t i) DUNLIN_INLINE {
+        hn::StoreU(hn::LoadU(d, images + image + i), d, patches + patch + i);
+      });
+    };
+    const auto clear = [=](std::size_t patch, std::size_t length) DUNLIN_INLINE {
+      for_lanes<T>(patch, patch + length,
+                   [&](auto d, std::size_t i) DUNLIN_INLINE { hn::StoreU(hn::Zero(d), d, patches + i); });
+    };
+    for_runs(windows, range, copy, clear);
+  }
+
+  void fold(const Windows& windows, Range range, const T* patches, T* images) const override {
+    const auto add = [=](std::size_t patch, std::size_t image, std::size_t length) DUNLIN_INLINE {
+      for_lanes<T>(0, length, [&](auto d, std::size_t i) DUNLIN_INLINE {
+        T* pixel = images + image + i;
+        hn::StoreU(hn::LoadU(d, pixel) + hn::LoadU(d, patches + patch + i), d, pixel);
+      });
+    };
+    for_runs(windows, range, add, [](std::size_t /*patch*/, std::size_t /*length*/) {});
+  }
+
+  void pool(Shape shape, std::size_t count, const T* images, T* maxima, T* choices) const override {
+    for_blocks<T>(shape, count, [=](auto d, auto corners, std::size_t pooled) DUNLIN_INLINE {
+      auto best = hn::LoadU(d, images + corners[0]);
+      auto choice = hn::Zero(d);
+      unrolled<3>([&](std::size_t i) DUNLIN_INLINE {
+        const auto value = hn::LoadU(d, images + corners[i + 1]);
+        choice = hn::IfThenElse(value > best, hn::Set(d, static_cast<T>(i + 1)), choice);
+        best = hn::Max(value, best);
+      });
+      hn::StoreU(best, d, maxima + pooled);
+      hn::StoreU(choice, d, choices + pooled);
+    });
+  }
+
+  void unpool(Shape shape, std::size_t count, const T* values, const T* choices,
+              T* images) const override {
+    if (shape.height % 2 == 1 || shape.width % 2 == 1) std::fill_n(images, count * shape.size(), 0);
+    for_blocks<T>(shape, count, [=](auto d, auto corners, std::size_t pooled) DUNLIN_INLINE {
+      const auto value = hn::LoadU(d, values + pooled);
+      const auto choice = hn::LoadU(d, choices + pooled);
+      unrolled<4>([&](std::size_t i) DUNLIN_INLINE {
+        const auto chosen = choice == hn::Set(d, static_cast<T>(i));
+        hn::StoreU(hn::IfThenElseZero(chosen, value), d, images + corners[i]);
+      });
+    });
+  }
+
+  void transpose(Matrix<const T> from, Matrix<T> to) const override {
+    constexpr std::size_t block = 8;
+    for (std::size_t first = 0; first < from.rows; first += block) {
+      const std::size_t end = std::min(from.rows, first + block);
+      for (std::size_t j = 0; j < from.columns; ++j) {
+        for (std::size_t i = first; i < end; ++i) {
+          to.data[j * to.row_step + i] = from.data[i * from.row_step + j];
+        }
+      }
+    }
+  }
+};
+
+template <class T>
+const ImageKernels<T>& instance() {
+  static const Kernels<T> kernels;
+  return kernels;
+}
+
+}  // namespace
+}  // namespace dunlin::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace dunlin::cpu {
+
+template <class T>
+const ImageKernels<T>& image_kernels() {
+  static const auto& kernels = DUNLIN_WIDEST(instance<T>)();
+  return kernels;
+}
+
+template const ImageKernels<float>& image_kernels();
+template const ImageKernels<double>& image_kernels();
+
+}  // namespace dunlin::cpu
+#endif

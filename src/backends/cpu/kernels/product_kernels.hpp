@@ -1,0 +1,28 @@
+#pragma once
+
+#include "backends/cpu/matrix.hpp"
+
+#include <cstdint>
+
+namespace dunlin::cpu {
+
+/// The products inside convolutions are many and small, and half of them have a transposed left
+/// operand. This kernel costs nothing to call and reads that operand where it lies.
+class ProductKernels {
+ public:
+  static constexpr std::size_t panel_size = 512 * 64;
+
+  virtual ~ProductKernels() = default;
+
+  virtual bool suits(const Product<float>& product) const = 0;
+
+  /// `panel` is working space of `panel_size`.
+  virtual void multiply(const Product<float>& product, float* panel) const = 0;
+
+  /// Writes the bits of the nearest bf16 numbers, row after row.
+  virtual void round_to_bf16(Matrix<const float> matrix, std::uint16_t* out) const = 0;
+};
+
+const ProductKernels& product_kernels();
+
+}  // namespace dunlin::cpu

@@ -1,0 +1,146 @@
+#include "backends/cpu/kernels/vector_kernels.hpp"
+
+#include "backends/cpu/kernels/targets.hpp"
+#include "backends/cpu/memory.hpp"
+
+#include <array>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "backends/cpu/kernels/vector_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "backends/cpu/kernels/lanes.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace dunlin::cpu::HWY_NAMESPACE {
+namespace {
+
+/// A zero stays zero, and a NaN stays NaN, so that DSignSGD cannot hide a divergence.
+template <class D, class V>
+HWY_INLINE V sign(D d, V z) {
+  return hn::IfThenElse(hn::Abs(z) > hn::Zero(d), hn::CopySignToAbs(hn::Set(d, 1), z), z);
+}
+
+/// Combines `Count` vectors from element i on, which shares the cost of reading the terms.
+template <std::size_t Count, class D, class T>
+HWY_INLINE void combine_at(D d, std::span<const HostTerm<T>> terms, T* result, std::size_t i) {
+  const std::size_t lanes = hn::Lanes(d);
+  using Vectors = std::array<hn::Vec<D>, Count>;
+  Vectors sum;
+  unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { sum[v] = hn::Zero(d); });
+  for (const HostTerm<T>& term : terms) {
+    Vectors z;
+    unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { z[v] = hn::LoadU(d, term.z + i + v * lanes); });
+    if (term.kind == Term::Kind::sign) {
+      unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { z[v] = sign(d, z[v]); });
+    }
+    for (std::size_t j = 0; j < term.weights.size(); ++j) {
+      const auto weight = hn::Set(d, term.scale * static_cast<T>(term.weights[j]));
+      const T* copy = term.copies + j * term.pitch + i;
+      unrolled<Count>([&](std::size_t v) DUNLIN_INLINE {
+        sum[v] = hn::MulAdd(weight, hn::LoadU(d, copy + v * lanes) - z[v], sum[v]);
+      });
+    }
+    unrolled<Count>([&](std::size_t v)
+                        DUNLIN_INLINE { sum[v] = hn::MulAdd(hn::Set(d, term.scale), z[v], sum[v]); });
+  }
+  unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { hn::StoreU(sum[v], d, result + i + v * lanes); });
+}
+
+template <class Stored, class T>
+void gather_rows(const Stored* values, const Inputs& inputs, std::span<const std::size_t> rows,
+                 T* HWY_RESTRICT out) {
+  const std::size_t features = inputs.offset.size();
+  const double* offset = inputs.offset.data();
+  const double* factor = inputs.factor.data();
+  // Rows lie at random, so the processor cannot foresee them.
+  constexpr std::size_t ahead = 4;
+  const std::size_t fetched = std::min(features, 1024 / sizeof(Stored));
+  for (std::size_t i = 0; i < rows.size(); ++i, out += features) {
+    const Stored* coming = values + rows[std::min(i + ahead, rows.size() - 1)] * features;
+    for (std::size_t j = 0; j < fetched; j += cache_line / sizeof(Stored)) {
+      __builtin_prefetch(coming + j);
+    }
+    const Stored* row = values + rows[i] * features;
+    for (std::size_t j = 0; j < features; ++j) {
+      out[j] = static_cast<T>((row[j] - offset[j]) * factor[j]);
+    }
+  }
+}
+
+template <class T>
+class Kernels final : public VectorKernels<T> {
+ public:
+  void combine(std::span<const HostTerm<T>> terms, T* result, std::size_t size) const override {
+    const hn::ScalableTag<T> full;
+    constexpr std::size_t count = 4;
+    const std::size_t step = count * hn::Lanes(full);
+    std::size_t first = 0;
+    for (; first + step <= size; first += step) combine_at<count>(full, terms, result, first);
+    for_lanes<T>(first, size,
+                 [&](auto d, std::size_t i) DUNLIN_INLINE { combine_at<1>(d, terms, result, i); });
+  }
+
+  void add(const T* z, T* HWY_RESTRICT result, std::size_t size) const override {
+    for (std::size_t i = 0; i < size; ++i) result[i] += z[i];
+  }
+
+  void cube(T* z, std::size_t size) const override {
+    for (std::size_t i = 0; i < size; ++i) z[i] *= z[i] * z[i];
+  }
+
+  double sum_of_squares(const T* z, std::size_t size) const override {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (std::size_t i = 0; i < size; ++i) sum += static_cast<double>(z[i]) * z[i];
+    return sum;
+  }
+
+  double add_penalty(const T* x, Penalty penalty, T* g, std::size_t size) const override {
+    const auto l1 = static_cast<T>(penalty.l1);
+    const auto l2 = static_cast<T>(penalty.l2);
+    for_lanes<T>(0, size, [&](auto d, std::size_t i) DUNLIN_INLINE {
+      const auto w = hn::LoadU(d, x + i);
+      const auto decayed = hn::MulAdd(hn::Set(d, l2), w, hn::LoadU(d, g + i));
+      hn::StoreU(hn::MulAdd(hn::Set(d, l1), sign(d, w), decayed), d, g + i);
+    });
+    double value = 0;
+#pragma omp simd reduction(+ : value)
+    for (std::size_t i = 0; i < size; ++i) {
+      const double magnitude = std::abs(x[i]);
+      value += magnitude * (penalty.l1 + penalty.l2 / 2 * magnitude);
+    }
+    return value;
+  }
+
+  void gather(const Inputs& inputs, std::span<const std::size_t> rows, T* out) const override {
+    std::visit([&](const auto& values) HWY_ATTR { gather_rows(values.data(), inputs, rows, out); },
+               inputs.samples.values);
+  }
+};
+
+template <class T>
+const VectorKernels<T>& instance() {
+  static const Kernels<T> kernels;
+  return kernels;
+}
+
+}  // namespace
+}  // namespace dunlin::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace dunlin::cpu {
+
+template <class T>
+const VectorKernels<T>& vector_kernels() {
+  static const auto& kernels = DUNLIN_WIDEST(instance<T>)();
+  return kernels;
+}
+
+template const VectorKernels<float>& vector_kernels();
+template const VectorKernels<double>& vector_kernels();
+
+}  // namespace dunlin::cpu
+#endif

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "backends/cpu/team.hpp"
+#include "dictionary/kernels.hpp"
+
+namespace dunlin::cpu {
+
+template <class T>
+std::unique_ptr<dictionary::L4Gradient> make_l4_gradient(Team& team, std::size_t n);
+
+}  // namespace dunlin::cpu

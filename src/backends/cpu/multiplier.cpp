@@ -1,0 +1,44 @@
+#include "backends/cpu/multiplier.hpp"
+
+#include "backends/cpu/kernels/product_kernels.hpp"
+#include "base/lapack.hpp"
+
+namespace dunlin::cpu {
+namespace {
+
+Matrix<const std::uint16_t> rounded(Matrix<const float> m, std::uint16_t* copy) {
+  if (m.column_step != 1) return rounded(m.transposed(), copy).transposed();
+  product_kernels().round_to_bf16(m, copy);
+  return {copy, m.rows, m.columns};
+}
+
+}  // namespace
+
+void Multiplier::multiply(const Product<float>& product) {
+  if (precision_ != Precision::bf16) return multiply_unrounded(product);
+  const auto& [a, b, c, add] = product;
+  const auto [left, right] = copies_.arrays<std::uint16_t>(a.rows * a.columns, b.rows * b.columns);
+  onednn_.multiply(rounded(a, left), rounded(b, right), c, add);
+}
+
+void Multiplier::multiply_unrounded(const Product<float>& product) {
+  const ProductKernels& kernels = product_kernels();
+  static const bool off = getenv("NO_OWN");
+  if (off || !kernels.suits(product)) return onednn_.multiply(product);
+  kernels.multiply(product, copies_.array<float>(ProductKernels::panel_size));
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): overloads the f32 product
+void Multiplier::multiply(const Product<double>& product) {
+  const auto& [a, b, c, add] = product;
+  const auto size = [](std::size_t value) { return static_cast<blasint>(value); };
+  const auto by_rows = [](Matrix<const double> m) {
+    return m.column_step == 1 && m.row_step >= m.columns;
+  };
+  const auto form = [&](auto m) { return by_rows(m) ? CblasNoTrans : CblasTrans; };
+  const auto step = [&](auto m) { return size(by_rows(m) ? m.row_step : m.column_step); };
+  cblas_dgemm(CblasRowMajor, form(a), form(b), size(c.rows), size(c.columns), size(a.columns), 1,
+              a.data, step(a), b.data, step(b), add ? 1 : 0, c.data, size(c.row_step));
+}
+
+}  // namespace dunlin::cpu

@@ -1,0 +1,107 @@
+#include "data/statistics.hpp"
+
+#include <zlib.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace dunlin {
+namespace {
+
+/// Σ (v − centre) for each channel, then Σ (v − centre)², then the number of terms.
+std::vector<double> moments(const Samples& samples, std::span<const double> centre) {
+  const std::size_t features = samples.shape.size();
+  const std::size_t channels = centre.size();
+  std::vector<double> centres(features);
+  for (std::size_t j = 0; j < features; ++j) centres[j] = centre[j % channels];
+  std::vector<double> first(features);
+  std::vector<double> second(features);
+  const auto add = [&](const auto& values) {
+    for (const auto* row = values.data(); row != values.data() + values.size(); row += features) {
+#pragma omp simd
+      for (std::size_t j = 0; j < features; ++j) {
+        const double difference = row[j] - centres[j];
+        first[j] += difference;
+        second[j] += difference * difference;
+      }
+    }
+  };
+  std::visit(add, samples.values);
+  std::vector<double> sums(2 * channels + 1);
+  for (std::size_t j = 0; j < features; ++j) {
+    sums[j % channels] += first[j];
+    sums[channels + j % channels] += second[j];
+  }
+  sums.back() = static_cast<double>(samples.size() * samples.shape.pixels());
+  return sums;
+}
+
+template <class T>
+std::optional<std::size_t> find_not_finite(std::span<const T> values) {
+  // This sum, unlike the search, is vectorised. It is zero unless it meets a NaN or an infinity.
+  T zero = 0;
+#pragma omp simd reduction(+ : zero)
+  for (std::size_t i = 0; i < values.size(); ++i) zero += values[i] * 0;
+  if (zero == 0) return std::nullopt;
+  return std::find_if(values.begin(), values.end(), [](T v) { return !std::isfinite(v); }) -
+         values.begin();
+}
+
+}  // namespace
+
+// The second pass is centred on the first one's mean, so a large offset costs no digits.
+Scaling measure_scaling(const Samples& samples, const SumOverAgents& sum) {
+  constexpr double rounding = 1e-14;
+  const std::size_t channels = samples.shape.channels;
+  Scaling scaling = no_scaling(channels);
+  for (int pass = 0; pass < 2; ++pass) {
+    std::vector<double> sums = moments(samples, scaling.mean);
+    sum(sums);
+    for (std::size_t c = 0; c < channels; ++c) {
+      const double offset = sums[c] / sums.back();
+      const double variance = sums[channels + c] / sums.back() - offset * offset;
+      scaling.mean[c] += offset;
+      const bool constant = variance <= std::pow(rounding * scaling.mean[c], 2);
+      scaling.deviation[c] = constant ? 1 : std::sqrt(variance);
+    }
+  }
+  return scaling;
+}
+
+Scaling no_scaling(std::size_t channels) {
+  return {std::vector<double>(channels, 0), std::vector<double>(channels, 1)};
+}
+
+std::optional<std::size_t> first_not_finite(std::span<const float> values) {
+  return find_not_finite(values);
+}
+
+std::optional<std::size_t> first_not_finite(std::span<const double> values) {
+  return find_not_finite(values);
+}
+
+double largest_magnitude(const Samples& samples) {
+  const auto largest = []<class T>(const std::vector<T>& values) {
+    T most = 0;
+#pragma omp simd reduction(max : most)
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const auto magnitude = static_cast<T>(std::abs(values[i]));
+      most = magnitude > most ? magnitude : most;
+    }
+    return static_cast<double>(most);
+  };
+  return std::visit(largest, samples.values);
+}
+
+std::uint32_t checksum(const Samples& samples) {
+  uLong crc = 0;
+  const auto add = [&]<class T>(const std::vector<T>& values) {
+    if (values.empty()) return;
+    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(values.data()), values.size() * sizeof(T));
+  };
+  std::visit(add, samples.values);
+  add(samples.targets);
+  return static_cast<std::uint32_t>(crc);
+}
+
+}  // namespace dunlin

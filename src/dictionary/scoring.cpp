@@ -1,0 +1,29 @@
+#include "dictionary/scoring.hpp"
+
+#include "base/fail.hpp"
+#include "dictionary/matching.hpp"
+
+namespace dunlin::dictionary {
+
+Truth::Truth(const Matrix& atoms)
+    : atoms_(atoms.rowwise().normalized()), orthogonal_((atoms_ * atoms_.transpose()).isIdentity(1e-4)) {
+  if (!atoms_.allFinite()) refuse("the true dictionary has an atom of zeros");
+}
+
+Score Truth::score(const Matrix& found) const {
+  Matrix padded = Matrix::Zero(std::max(found.rows(), atoms_.rows()), found.cols());
+  padded.topRows(found.rows()) = found;
+  const Matrix cosines = atoms_ * padded.transpose();
+  const auto matches = best_matching(cosines.cwiseAbs());
+  double fourth_powers = 0;
+  double squares = 0;
+  for (Eigen::Index i = 0; i < atoms_.rows(); ++i) {
+    const double cosine = cosines(i, matches[i]);
+    fourth_powers += orthogonal_ ? cosines.row(i).array().square().square().sum() : std::pow(cosine, 4);
+    squares += (std::copysign(1.0, cosine) * padded.row(matches[i]) - atoms_.row(i)).squaredNorm();
+  }
+  const auto n = static_cast<double>(atoms_.rows());
+  return {std::abs(1 - fourth_powers / n), std::sqrt(squares / n)};
+}
+
+}  // namespace dunlin::dictionary

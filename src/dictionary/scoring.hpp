@@ -1,0 +1,27 @@
+#pragma once
+
+#include "dictionary/algebra.hpp"
+
+namespace dunlin::dictionary {
+
+struct Score {
+  /// |1 − ‖D̂ᵀD‖₄⁴ / n|. If D is not orthogonal, the norm is over the matched pairs alone.
+  double recovery_error = 0;
+  /// ‖D̂ − D‖_F / √n, with atoms matched one to one and their signs aligned.
+  double atom_error = 0;
+};
+
+/// The atoms behind synthetic data, one in each row.
+class Truth {
+ public:
+  explicit Truth(const Matrix& atoms);
+
+  /// `found` holds unit atoms. A true atom that is left without one counts as matched to zero.
+  Score score(const Matrix& found) const;
+
+ private:
+  Matrix atoms_;
+  bool orthogonal_;
+};
+
+}  // namespace dunlin::dictionary

@@ -1,0 +1,117 @@
+#include "dictionary/whitening.hpp"
+
+#include "base/fail.hpp"
+#include "data/statistics.hpp"
+#include "gossip/consensus.hpp"
+
+#include <cfloat>
+#include <optional>
+
+namespace dunlin::dictionary {
+namespace {
+
+using Eigen::Index;
+
+/// Calls visit(first row, scale × rows) for blocks of the samples.
+template <class Visit>
+void for_blocks(const Samples& samples, double scale, const Visit& visit) {
+  const Range all{0, samples.size()};
+  const std::size_t n = samples.shape.size();
+  const std::size_t block_rows = std::max<std::size_t>(256, n / 2);
+  Matrix block;
+  for (std::size_t first = 0; first < all.size; first += block_rows) {
+    block.resize(static_cast<Index>(all.piece(first, block_rows).size), static_cast<Index>(n));
+    const auto convert = [&](const auto& values) {
+      for (Index i = 0; i < block.size(); ++i) block.data()[i] = scale * values[first * n + i];
+    };
+    std::visit(convert, samples.values);
+    visit(first, block);
+  }
+}
+
+/// The mean over all samples of what `add` sums up. The count travels with the sums.
+template <class Add>
+Matrix gossip_mean(const Communicator& comm, Gossip& gossip, double rho, Device& exact,
+                   std::size_t count, Index rows, Index columns, const Add& add) {
+  Matrix sums;
+  std::optional<Averager> averager;
+  comm.together([&] {
+    sums.setZero(rows + 1, columns);
+    add(sums.topRows(rows));
+    sums(rows, 0) = static_cast<double>(count);
+    averager.emplace(gossip, rho, exact, sums.size());
+  });
+  averager->average(elements(sums));
+  return sums.topRows(rows) / sums(rows, 0);
+}
+
+}  // namespace
+
+Matrix Coordinates::atoms(const Matrix& found) const {
+  return (whitens() ? Matrix(found * back) : found).rowwise().normalized();
+}
+
+double safe_scale(const Communicator& comm, const Samples& samples) {
+  const double largest = comm.max(largest_magnitude(samples));
+  if (largest < DBL_MIN) refuse("{} holds only zeros", samples.name);
+  return std::ldexp(1.0, -std::ilogb(largest));
+}
+
+// Features are first brought to one deviation, so that their units cannot hide a direction.
+Coordinates whiten(const Communicator& comm, Gossip& gossip, double rho, Device& exact,
+                   const Samples& samples, double scale, std::uint64_t seed) {
+  const auto n = static_cast<Index>(samples.shape.size());
+  Coordinates result{scale};
+  result.mean = gossip_mean(comm, gossip, rho, exact, samples.size(), 1, n, [&](auto sum) {
+    for_blocks(samples, scale, [&](std::size_t /*first*/, const Matrix& block) {
+      for (const auto& row : block.rowwise()) sum.row(0) += row;
+    });
+  });
+  const Matrix covariance = gossip_mean(comm, gossip, rho, exact, samples.size(), n, n, [&](auto sum) {
+    for_blocks(samples, scale, [&](std::size_t /*first*/, Matrix& block) {
+      block.rowwise() -= result.mean;
+      sum.template selfadjointView<Eigen::Upper>().rankUpdate(block.transpose());
+    });
+  });
+
+  // What the rounding of the stored values, or of our own sums, adds to each feature's deviation.
+  const bool single = comm.any(std::holds_alternative<std::vector<float>>(samples.values));
+  const Eigen::ArrayXd noise = (single ? FLT_EPSILON : 1e-12) * result.mean.array().abs();
+  const Eigen::ArrayXd deviation = covariance.diagonal().array().max(0).sqrt();
+  const Eigen::VectorXd unit = (deviation > 4 * noise).select(deviation.inverse(), 0);
+  Spectrum correlation;
+  comm.together([&] { correlation = spectrum(unit.asDiagonal() * covariance * unit.asDiagonal()); });
+  const double floor = std::max(1e-10 * correlation.values.maxCoeff(),
+                                (noise * unit.array()).square().maxCoeff());
+  const auto rank = static_cast<Index>(
+      comm.min(static_cast<double>((correlation.values.array() > floor).count())));
+  if (rank == 0) refuse("all samples of {} are the same", samples.name);
+
+  // Eigenvectors of nearly equal values differ between agents. Turning them towards a random basis
+  // that all agents share makes the result depend on their span alone.
+  comm.together([&] {
+    Random random(seed, Stream::dictionary, 0, 1);
+    const Matrix basis = correlation.vectors.bottomRows(rank);
+    const Matrix turn = polar(basis * gaussian(n, rank, random));
+    const Row root = correlation.values.tail(rank).cwiseSqrt();
+    result.forth = unit.asDiagonal() * basis.transpose() * (root.cwiseInverse().asDiagonal() * turn);
+    result.back = turn.transpose() * (root.asDiagonal() * basis * deviation.matrix().asDiagonal());
+  });
+  return result;
+}
+
+Vector transform(const Samples& samples, const Coordinates& coordinates, Device& device) {
+  const std::size_t n = coordinates.whitens() ? coordinates.forth.cols() : samples.shape.size();
+  Vector result(device, samples.size() * n);
+  Matrix white;
+  for_blocks(samples, coordinates.scale, [&](std::size_t first, Matrix& block) {
+    if (coordinates.whitens()) {
+      block.rowwise() -= coordinates.mean;
+      white.noalias() = block * coordinates.forth;
+    }
+    result.write(elements(coordinates.whitens() ? white : block), first * n);
+  });
+  return result;
+}
+
+}  // namespace dunlin::dictionary

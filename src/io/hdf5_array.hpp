@@ -1,0 +1,61 @@
+#pragma once
+
+#include <dunlin/base/range.hpp>
+
+#include "io/hdf5_handle.hpp"
+
+#include <string>
+#include <vector>
+
+namespace dunlin::hdf5 {
+
+using Dimensions = std::vector<hsize_t>;
+
+/// "(60000, 28, 28)"
+std::string to_string(const Dimensions& dimensions);
+
+/// A dataset, read and written by rows: slices of its first dimension.
+class Array {
+ public:
+  /// `name` is for messages, as in "/x of data.h5".
+  Array(Handle dataset, std::string name);
+
+  const std::string& name() const { return name_; }
+  const Dimensions& dimensions() const { return dimensions_; }
+  std::size_t rows() const { return dimensions_.empty() ? 1 : dimensions_[0]; }
+  std::size_t row_size() const;
+
+  /// As it is stored. Reading and writing in this type copies the bytes.
+  hid_t type() const { return type_; }
+  std::size_t row_bytes() const { return row_size() * H5Tget_size(type_); }
+
+  /// Integers, floats, and enumerations such as h5py's booleans.
+  bool is_numeric() const;
+
+  /// As NumPy would name it: "uint8", "float32".
+  std::string type_name() const;
+
+  void read(Range rows, hid_t as, void* out) const;
+  void write(Range rows, hid_t as, const void* values) const;
+
+  template <class T>
+  std::vector<T> read_all() const {
+    std::vector<T> values(rows() * row_size());
+    read({0, rows()}, native_type<T>(), values.data());
+    return values;
+  }
+
+  /// Empty unless it holds strings of variable length.
+  std::vector<std::string> read_strings() const;
+
+ private:
+  /// The rows in memory and in the file.
+  std::pair<Handle, Handle> select(Range rows) const;
+
+  Handle dataset_;
+  std::string name_;
+  Handle type_;
+  Dimensions dimensions_;
+};
+
+}  // namespace dunlin::hdf5

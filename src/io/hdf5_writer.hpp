@@ -1,0 +1,36 @@
+#pragma once
+
+#include "io/files.hpp"
+#include "io/hdf5_array.hpp"
+
+#include <deque>
+#include <span>
+
+namespace dunlin::hdf5 {
+
+/// A new file, which appears under its name only once `commit` has succeeded.
+class Writer {
+ public:
+  explicit Writer(const Path& path);
+
+  const Array& create(const std::string& name, hid_t type, const Dimensions& dimensions);
+
+  /// A whole dataset, stored as `type`.
+  void write(const std::string& name, std::span<const double> values, const Dimensions& dimensions,
+             hid_t type = H5T_NATIVE_DOUBLE);
+
+  /// Lists. An empty one is left out.
+  void write(const std::string& name, std::span<const double> values, hid_t type = H5T_NATIVE_DOUBLE);
+  void write(const std::string& name, std::span<const std::string> strings);
+
+  void commit();
+
+ private:
+  Attempt attempt() const { return {Status::failed, "cannot write " + draft_.target().string()}; }
+
+  Draft draft_;
+  Handle file_;
+  std::deque<Array> arrays_;
+};
+
+}  // namespace dunlin::hdf5

@@ -1,0 +1,155 @@
+#include "io/importer.hpp"
+
+#include "base/choice.hpp"
+#include "io/data_file.hpp"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <array>
+#include <map>
+#include <memory>
+#include <sstream>
+
+namespace dunlin {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t side = 32;
+constexpr std::size_t pixels = side * side;
+constexpr std::size_t image_bytes = 3 * pixels;
+constexpr std::size_t most_bytes = 1 << 30;
+
+/// The contents of the files that belong to CIFAR, by their names.
+using Members = std::map<std::string, std::string>;
+
+std::string name_of(const Path& path) { return lower_case(path.filename().string()); }
+
+bool is_records(const std::string& name) { return name.ends_with(".bin") && !name.starts_with('.'); }
+bool is_member(const std::string& name) { return is_records(name) || name.ends_with(".txt"); }
+
+bool is_archive(const Path& path) {
+  const auto ends = [name = name_of(path)](const char* end) { return name.ends_with(end); };
+  return ends(".tar.gz") || ends(".tgz") || ends(".tar") || ends(".zip");
+}
+
+void require_small(std::size_t bytes, const Path& path) {
+  if (bytes > most_bytes) refuse("{} holds over 1 GB, so it is not CIFAR", path.string());
+}
+
+Members read_archive(const Path& path) {
+  const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
+  const auto check = [&](auto status) {
+    if (status >= 0 || status == ARCHIVE_WARN) return status;
+    const char* cause = archive_error_string(reader.get());
+    refuse("cannot read {}: {}", path.string(), cause != nullptr ? cause : "it is damaged");
+  };
+  archive_read_support_filter_gzip(reader.get());
+  archive_read_support_format_tar(reader.get());
+  archive_read_support_format_zip(reader.get());
+  check(archive_read_open_filename(reader.get(), path.c_str(), 1 << 16));
+  Members members;
+  std::size_t total = 0;
+  std::array<char, 1 << 16> block{};
+  for (archive_entry* entry = nullptr; check(archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
+    const char* name = archive_entry_pathname(entry);
+    if (name == nullptr || !is_member(name_of(name))) continue;
+    std::string& contents = members[name_of(name)] = {};
+    while (true) {
+      const auto size = check(archive_read_data(reader.get(), block.data(), block.size()));
+      if (size <= 0) break;
+      require_small(total += size, path);
+      contents.append(block.data(), size);
+    }
+  }
+  return members;
+}
+
+/// Of a single .bin file's neighbours, only the lists of names are read.
+Members read_members(const Path& input) {
+  const bool folder = fs::is_directory(input);
+  if (!folder && is_archive(input)) return read_archive(input);
+  Members members;
+  std::size_t total = 0;
+  for (const Path& path : list_folder(folder ? input : fs::absolute(input).parent_path())) {
+    const std::string name = name_of(path);
+    const bool names = name == "batches.meta.txt" || name.ends_with("_label_names.txt");
+    if (!names && !(is_records(name) && (folder || path.filename() == input.filename()))) continue;
+    require_small(total += fs::file_size(path), input);
+    members[name] = read_file(path);
+  }
+  return members;
+}
+
+/// The files of records that make up the part.
+std::vector<std::string> choose_files(const ImportRequest& request, const Members& members, bool train) {
+  if (is_records(name_of(request.input))) return {name_of(request.input)};
+  std::vector<std::string> files{train ? "train.bin" : "test.bin"};
+  if (!members.contains("train.bin") && !members.contains("test.bin")) {
+    files.assign(train ? 5 : 1, "test_batch.bin");
+    for (std::size_t i = 0; train && i < files.size(); ++i) files[i] = fmt::format("data_batch_{}.bin", i + 1);
+  }
+  for (const std::string& file : files) {
+    if (members.contains(file)) continue;
+    refuse("{} has no {}; import reads the binary version of CIFAR, not the Python or Matlab one",
+           request.input.string(), file);
+  }
+  return files;
+}
+
+std::vector<std::string> words_of(const std::string& text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+}  // namespace
+
+bool looks_like_cifar(const Path& input) {
+  if (!fs::is_directory(input)) return is_archive(input) || is_records(name_of(input));
+  const std::vector<Path> entries = list_folder(input);
+  return std::any_of(entries.begin(), entries.end(), [](const Path& entry) { return is_records(name_of(entry)); });
+}
+
+// A record is one label (CIFAR-10) or a coarse and a fine one (CIFAR-100), then the red, green and
+// blue planes.
+std::string import_cifar(const ImportRequest& request, hdf5::Writer& out) {
+  const bool train = choose<bool>("part", request.part, {{"train", true}, {"test", false}});
+  const bool fine = choose<bool>("label", request.label, {{"fine", true}, {"coarse", false}});
+  Members members = read_members(request.input);
+  const std::vector<std::string> files = choose_files(request, members, train);
+  const std::size_t first_size = members[files[0]].size();
+  const bool hundred = first_size % (image_bytes + 1) != 0 && first_size % (image_bytes + 2) == 0;
+  if (!hundred && !fine) refuse("only CIFAR-100 has coarse labels");
+  const std::size_t record = image_bytes + (hundred ? 2 : 1);
+  const std::size_t classes = hundred ? (fine ? 100 : 20) : 10;  // NOLINT(*-nested-conditional-operator)
+
+  std::size_t count = 0;
+  for (const std::string& file : files) {
+    const std::size_t size = members[file].size();
+    if (size == 0 || size % record != 0) refuse("{} of {} is truncated, or not CIFAR", file, request.input.string());
+    count += size / record;
+  }
+  std::vector<std::uint8_t> images;
+  std::vector<double> labels;
+  images.reserve(count * image_bytes);
+  for (const std::string& file : files) {
+    const std::string& bytes = members[file];
+    for (std::size_t start = 0; start < bytes.size(); start += record) {
+      const auto label = static_cast<std::uint8_t>(bytes[start + (hundred && fine ? 1 : 0)]);
+      if (label >= classes) refuse("{} of {} has the label {}, so it is not CIFAR", file, request.input.string(), label);
+      labels.push_back(label);
+      const char* planes = &bytes[start + record - image_bytes];
+      for (std::size_t i = 0; i < image_bytes; ++i) images.push_back(planes[i % 3 * pixels + i / 3]);
+    }
+  }
+  out.create("x", H5T_NATIVE_UINT8, {count, side, side, 3}).write({0, count}, H5T_NATIVE_UINT8, images.data());
+  out.write("y", labels, H5T_NATIVE_UINT8);
+  const std::string kind = fine ? "fine" : "coarse";
+  const auto names = words_of(members[hundred ? kind + "_label_names.txt" : "batches.meta.txt"]);
+  if (names.size() == classes) out.write(label_names_dataset, names);
+  const std::string part = is_records(name_of(request.input)) ? "" : ", --part " + lower_case(request.part);
+  return (hundred ? "CIFAR-100, --label " + kind : "CIFAR-10") + part;
+}
+
+}  // namespace dunlin
