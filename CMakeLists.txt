@@ -24,3 +24,7 @@ include(cmake/dependencies.cmake)
 
 add_subdirectory(src)
 add_subdirectory(apps)
+if(DUNLIN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -7,12 +7,16 @@ namespace dunlin::app {
 namespace {
 
 Options learn_options(LearnOptions& o) {
-  return {option("method", "NAME", "the algorithm", o.method),
-          with_word(option("rounds", "N|auto", "mixing rounds per iteration", o.rounds), "auto", o.rounds, {}),
-          option("iterations", "N", "a fixed count [until the agents agree that it has converged]", o.iterations),
-          option("tolerance", "T", "converged means that no atom moves further in an iteration", o.tolerance),
-          flag("orthogonal", "the dictionary is known to be orthogonal: no whitening", o.orthogonal),
-          flag("plain", "the paper's algorithm exactly: no whitening, shift or tracking", o.plain)};
+  return {
+      option("method", "NAME", "the algorithm", o.method),
+      with_word(option("rounds", "N|auto", "mixing rounds per iteration", o.rounds), "auto",
+                o.rounds, {}),
+      option("iterations", "N", "a fixed count [until the agents agree that it has converged]",
+             o.iterations),
+      option("tolerance", "T", "converged means that no atom moves further in an iteration",
+             o.tolerance),
+      flag("orthogonal", "the dictionary is known to be orthogonal: no whitening", o.orthogonal),
+      flag("plain", "the paper's algorithm exactly: no whitening, shift or tracking", o.plain)};
 }
 
 void learn(const Arguments& arguments) {
@@ -31,7 +35,9 @@ void learn(const Arguments& arguments) {
   const hdf5::Dimensions shape{result.atoms, features};
   job.finish(
       result.summary,
-      [&](hdf5::Writer& file) { file.write("dictionary", result.dictionary, shape, job.stored_type()); },
+      [&](hdf5::Writer& file) {
+        file.write("dictionary", result.dictionary, shape, job.stored_type());
+      },
       result.own_dictionary, shape);
 }
 
@@ -41,7 +47,8 @@ void learn(const Arguments& arguments) {
 int main(int argc, char** argv) {
   return dunlin::app::run_with_mpi(
       {"dunlin-dmsp",
-       "Learns complete dictionaries without a server. Each MPI rank is an agent with its own data.",
+       "Learns complete dictionaries without a server. Each MPI rank is an agent with its own "
+       "data.",
        {{"learn", "Learns a dictionary by decentralised l4 maximisation.",
          "mpirun -n 8 dunlin-dmsp learn --data signals.h5 --topology torus --out runs/atoms",
          dunlin::app::learn}}},

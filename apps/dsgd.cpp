@@ -8,7 +8,8 @@ namespace dunlin::app {
 namespace {
 
 Options train_options(TrainOptions& o, std::string& test, std::string& preset) {
-  Option epochs = option("epochs", "N", "the length of the run [10, and at least 1000 steps]", o.epochs);
+  Option epochs =
+      option("epochs", "N", "the length of the run [10, and at least 1000 steps]", o.epochs);
   Option steps = option("steps", "N", "the length in steps instead", o.steps);
   epochs.replaces = steps.name;
   steps.replaces = epochs.name;
@@ -25,7 +26,8 @@ Options train_options(TrainOptions& o, std::string& test, std::string& preset) {
       steps,
       with_word(option("batch", "N|full", "samples per agent and step", o.batch), "full", o.batch,
                 TrainOptions::full_batch),
-      option("step-size", "ETA", "the first step size [chosen from the model and the data]", o.step_size),
+      option("step-size", "ETA", "the first step size [chosen from the model and the data]",
+             o.step_size),
       option("schedule", "NAME", "step, constant, cosine or diminishing", o.schedule),
       option("init", "NAME", "uniform or zeros", o.init),
       flag("standardize", "leave inputs and regression targets in their own units", o.standardize),
@@ -35,15 +37,15 @@ Options train_options(TrainOptions& o, std::string& test, std::string& preset) {
 
 void write_result(hdf5::Writer& file, const TrainResult& result, hid_t type,
                   std::span<const std::string> label_names) {
-  file.write("parameters", result.parameters, type);
-  file.write("batch_norm_statistics", result.statistics, type);
-  file.write("input_mean", result.scaling.mean);
-  file.write("input_deviation", result.scaling.deviation);
-  file.write("classes", result.coding.classes);
-  file.write("label_names", label_names);
+  file.write_list("parameters", result.parameters, type);
+  file.write_list("batch_norm_statistics", result.statistics, type);
+  file.write_list("input_mean", result.scaling.mean);
+  file.write_list("input_deviation", result.scaling.deviation);
+  file.write_list("classes", result.coding.classes);
+  file.write_list("label_names", label_names);
   if (!result.coding.classes.empty()) return;
-  file.write("target_mean", std::array{result.coding.mean});
-  file.write("target_deviation", std::array{result.coding.deviation});
+  file.write_list("target_mean", std::array{result.coding.mean});
+  file.write_list("target_deviation", std::array{result.coding.deviation});
 }
 
 void train(const Arguments& arguments) {
@@ -53,7 +55,8 @@ void train(const Arguments& arguments) {
   Job job("train", train_options(options, test_path, preset));
   job.parse(arguments, [&] {
     if (preset.empty()) return;
-    options = choose<decltype(&paper_protocol)>("preset", preset, {{"paper", paper_protocol}})(options.method);
+    options = choose<decltype(&paper_protocol)>("preset", preset,
+                                                {{"paper", paper_protocol}})(options.method);
   });
 
   Samples data = job.load("training-data", job.source().path, /*with_targets=*/true);

@@ -17,7 +17,8 @@ struct Answer : std::runtime_error {
 };
 
 std::string usage(const Program& program) {
-  std::string text = fmt::format("{}\n\nUsage: {} COMMAND [OPTIONS]\n\n", program.summary, program.name);
+  std::string text =
+      fmt::format("{}\n\nUsage: {} COMMAND [OPTIONS]\n\n", program.summary, program.name);
   for (const Command& command : program.commands) {
     text += fmt::format("  {:<8}{}\n", command.name, command.summary);
   }
@@ -36,7 +37,8 @@ void dispatch(const Program& program, std::span<char*> argv) {
                         fmt::format("{}\n\nExample:\n  {}\n", command.summary, command.example),
                         {argv.begin() + 2, argv.end()}});
   }
-  refuse("the first argument must be a command ({}), not '{}'; see --help", fmt::join(names, ", "), first);
+  refuse("the first argument must be a command ({}), not '{}'; see --help", fmt::join(names, ", "),
+         first);
 }
 
 void declare(CLI::App& parser, const Option& option, Settings& given) {
@@ -46,12 +48,18 @@ void declare(CLI::App& parser, const Option& option, Settings& given) {
   if (option.kind == Option::Kind::flag) {
     const auto count = [=](std::int64_t times) { store(times > 0); };
     const bool on = std::get<bool>(*initial);
-    parser.add_flag_callback(dashed, [=] { count(1); }, option.help)->group(on ? "" : "Options");
-    parser.add_flag_callback("--no-" + option.name, [=] { count(0); }, option.help)
+    parser
+        .add_flag_callback(
+            dashed, [=] { count(1); }, option.help)
+        ->group(on ? "" : "Options");
+    parser
+        .add_flag_callback(
+            "--no-" + option.name, [=] { count(0); }, option.help)
         ->group(on ? "Options" : "");
     return;
   }
-  const std::string help = initial ? fmt::format("{} [{}]", option.help, to_text(*initial)) : option.help;
+  const std::string help =
+      initial ? fmt::format("{} [{}]", option.help, to_text(*initial)) : option.help;
   if (initial && std::holds_alternative<std::vector<std::int64_t>>(*initial)) {
     const auto store_list = [=](const std::vector<std::string>& words) {
       store(fmt::format("{}", fmt::join(words, ",")));
@@ -63,7 +71,8 @@ void declare(CLI::App& parser, const Option& option, Settings& given) {
   const bool named = option.kind == Option::Kind::value;
   parser.add_option_function<std::string>(named ? dashed : option.name, store, help)
       ->type_name(option.placeholder)
-      ->multi_option_policy(named ? CLI::MultiOptionPolicy::TakeLast : CLI::MultiOptionPolicy::Throw);
+      ->multi_option_policy(named ? CLI::MultiOptionPolicy::TakeLast
+                                  : CLI::MultiOptionPolicy::Throw);
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ Settings read_config(const std::string& path) {
   comm.together([&] {
     if (!comm.is_root()) return;
     std::error_code ignored;
-    if (std::filesystem::is_regular_file(path, ignored) && std::filesystem::file_size(path) > 1 << 20) {
+    if (std::filesystem::is_regular_file(path, ignored) &&
+        std::filesystem::file_size(path) > 1 << 20) {
       refuse("{} is too large for a config file", path);
     }
     text = read_file(path);
@@ -22,20 +23,24 @@ Settings read_config(const std::string& path) {
 
 }  // namespace
 
-Job::Job(std::string solver, const Options& own) : solver_(std::move(solver)), out_("runs/" + solver_) {
+Job::Job(std::string solver, const Options& own)
+    : solver_(std::move(solver)), out_("runs/" + solver_) {
   options_ = {option("data", "PATH", "an HDF5 file, or a folder of shard-*.h5", source_.path),
               option("x", "NAME", "the dataset that holds the samples", source_.x)};
-  if (solver_ == "train") options_.push_back(option("y", "NAME", "the dataset of labels or targets", source_.y));
+  if (solver_ == "train")
+    options_.push_back(option("y", "NAME", "the dataset of labels or targets", source_.y));
   options_.insert(options_.end(), own.begin(), own.end());
   AgentOptions& agent = agent_options_;
   options_.insert(
       options_.end(),
-      {option("topology", "GRAPH", "ring, path, star, complete, grid, torus, hypercube or erdos-renyi:P",
+      {option("topology", "GRAPH",
+              "ring, path, star, complete, grid, torus, hypercube or erdos-renyi:P",
               agent.topology),
        option("weights", "RULE", "the mixing weights", agent.weights),
        option("precision", "TYPE", "f32, f64, or bf16 for products in bf16", agent.precision),
        option("device", "NAME", "what to compute on", agent.device),
-       with_word(option("threads", "N", "per rank; auto takes the cores that it has to itself", agent.threads),
+       with_word(option("threads", "N", "per rank; auto takes the cores that it has to itself",
+                        agent.threads),
                  "auto", agent.threads, 0),
        option("seed", "N", "decides everything that is random", agent.seed),
        option("out", "DIR", "the run's folder", out_),
@@ -71,14 +76,16 @@ Samples Job::load(const std::string& role, const std::string& path, bool with_ta
   Samples samples = load_samples(comm, {path, source_.x, with_targets ? source_.y : ""});
   const double own = checksum(samples);
   const Samples all{samples.shape, comm.concatenate({&own, 1})};
-  checksums_[role] = fmt::format("samples of {} with checksum {:08x}", to_string(all.shape), checksum(all));
+  checksums_[role] =
+      fmt::format("samples of {} with checksum {:08x}", to_string(all.shape), checksum(all));
   return samples;
 }
 
 bool Job::begin() {
   on_root([&] {
     Config config{current_settings(options_), checksums_};
-    for (const char* name : {"overwrite", "config", "progress", "preset"}) config.options.erase(name);
+    for (const char* name : {"overwrite", "config", "progress", "preset"})
+      config.options.erase(name);
     for (const char* name : {"data", "test", "out"}) {
       const auto path = config.options.find(name);
       if (path == config.options.end()) continue;
@@ -87,8 +94,10 @@ bool Job::begin() {
     config.options["threads"] = std::int64_t{agent_->options().threads};
     config.run.insert({{"solver", solver_}, {"agents", std::int64_t{agent_->comm().size()}}});
     // Data may move: its checksum stands for it.
-    folder_.emplace(out_, config, std::set<std::string>{"data", "test", "out", "threads", "device"}, overwrite_);
-    if (folder_->finished()) progress_->say(fmt::format("This run has already finished in {}.", out_));
+    folder_.emplace(out_, config, std::set<std::string>{"data", "test", "out", "threads", "device"},
+                    overwrite_);
+    if (folder_->finished())
+      progress_->say(fmt::format("This run has already finished in {}.", out_));
   });
   return !agent_->comm().any(folder_ && folder_->finished());
 }
@@ -117,12 +126,15 @@ void Job::finish(const Metrics& summary, const std::function<void(hdf5::Writer&)
   });
   for (int rank = 0; save_agents_ && rank < comm.size(); ++rank) {
     comm.send_to_root(rank, own, row);
-    on_root([&] { agents->write({static_cast<std::size_t>(rank), 1}, H5T_NATIVE_DOUBLE, row.data()); });
+    on_root([&] {
+      agents->write({static_cast<std::size_t>(rank), 1}, H5T_NATIVE_DOUBLE, row.data());
+    });
   }
   on_root([&] {
     file->commit();
     folder_->finish(summary);
-    if (find_metric(summary, "converged") == 0) progress_->say("The atoms were still moving at the last iteration.");
+    if (find_metric(summary, "converged") == 0)
+      progress_->say("The atoms were still moving at the last iteration.");
     progress_->say(fmt::format("The results are in {}.", out_));
   });
 }

@@ -23,8 +23,8 @@ class Job {
 
   Agent& agent() { return *agent_; }
 
-  /// Loads --data, or the same datasets from another `path`. A checksum under `role` tells one run's
-  /// data from another's.
+  /// Loads --data, or the same datasets from another `path`. A checksum under `role` tells one
+  /// run's data from another's.
   Samples load(const std::string& role, const std::string& path, bool with_targets);
   const DataSource& source() const { return source_; }
 

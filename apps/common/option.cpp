@@ -9,7 +9,9 @@
 namespace dunlin::app {
 namespace {
 
-void parse(std::string_view /*name*/, const std::string& text, std::string& target) { target = text; }
+void parse(std::string_view /*name*/, const std::string& text, std::string& target) {
+  target = text;
+}
 
 void parse(std::string_view name, const std::string& text, bool& target) {
   target = choose<bool>(name, text, {{"true", true}, {"false", false}});
@@ -111,7 +113,8 @@ void apply(const Options& options, const Settings& settings, std::string_view so
     const Option& option = find(options, name, source);
     option.set(to_text(value));
     if (option.replaces.empty()) continue;
-    if (settings.contains(option.replaces)) refuse("give --{} or --{}, not both", name, option.replaces);
+    if (settings.contains(option.replaces))
+      refuse("give --{} or --{}, not both", name, option.replaces);
     find(options, option.replaces, source).unset();
   }
 }

@@ -64,10 +64,11 @@ void Progress::step(std::int64_t done, std::int64_t total) {
   if (done == 1 || (drawn_at_ >= 0 && now - drawn_at_ < redraw_after)) return;
   drawn_at_ = now;
   const double share = static_cast<double>(done) / static_cast<double>(total);
-  const double left = (now - first_step_at_) / static_cast<double>(done - 1) * static_cast<double>(total - done);
+  const double left =
+      (now - first_step_at_) / static_cast<double>(done - 1) * static_cast<double>(total - done);
   std::cout << fmt::format("\r[{:<{}}] {:3.0f}%  step {} of {}, {} left\033[K",
-                           std::string(static_cast<int>(share * width), '#'), width, 100 * share, done,
-                           total, clock_time(left))
+                           std::string(static_cast<int>(share * width), '#'), width, 100 * share,
+                           done, total, clock_time(left))
             << std::flush;
 }
 
@@ -76,9 +77,10 @@ void Progress::report(const Metrics& metrics) {
   for (const auto& [name, value] : metrics) {
     if (name == "bytes_sent" || name == "step_size") continue;
     const auto* real = std::get_if<double>(&value);
-    line += fmt::format("{}{} {}", line.empty() ? "" : "  ", name,
-                        real != nullptr ? fmt::format("{:.{}g}", *real, name == "epoch" ? 6 : 4)
-                                        : std::visit([](auto v) { return fmt::to_string(v); }, value));
+    line +=
+        fmt::format("{}{} {}", line.empty() ? "" : "  ", name,
+                    real != nullptr ? fmt::format("{:.{}g}", *real, name == "epoch" ? 6 : 4)
+                                    : std::visit([](auto v) { return fmt::to_string(v); }, value));
   }
   say(line);
 }

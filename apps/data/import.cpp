@@ -13,12 +13,13 @@ void import_data(const Arguments& arguments) {
   std::string part = "train";
   std::string label = "fine";
   bool overwrite = false;
-  parse(arguments, {positional("INPUT", "the samples: a file, an archive or a folder", input),
-                    positional("LABELS", "their labels, if those are an IDX file of their own", labels),
-                    option("out", "FILE", "the HDF5 file to write", out),
-                    option("part", "train|test", "the part of CIFAR to take", part),
-                    option("label", "fine|coarse", "the labels of CIFAR-100 to take", label),
-                    flag("overwrite", "replace --out if it exists", overwrite)});
+  parse(arguments,
+        {positional("INPUT", "the samples: a file, an archive or a folder", input),
+         positional("LABELS", "their labels, if those are an IDX file of their own", labels),
+         option("out", "FILE", "the HDF5 file to write", out),
+         option("part", "train|test", "the part of CIFAR to take", part),
+         option("label", "fine|coarse", "the labels of CIFAR-100 to take", label),
+         flag("overwrite", "replace --out if it exists", overwrite)});
   require(input, "INPUT");
   require(out, "--out");
   require_readable(input);

@@ -52,7 +52,8 @@ void print_classes(const Tally& labels, const std::vector<std::string>& names) {
   fmt::print("classes     {}\n", labels.classes.size());
   for (const auto& [label, count] : labels.classes) {
     const bool named = label >= 0 && label < static_cast<double>(names.size());
-    fmt::print("  {:>8}  {:>9}{}\n", label, count, named ? "  " + names[static_cast<std::size_t>(label)] : "");
+    fmt::print("  {:>8}  {:>9}{}\n", label, count,
+               named ? "  " + names[static_cast<std::size_t>(label)] : "");
   }
 }
 
@@ -74,7 +75,8 @@ void info(const Arguments& arguments) {
     values.add(file.x);
     if (file.y) labels.add(*file.y);
     samples += file.x.rows();
-    fmt::print("{}: {} samples of {}, {}\n", path.string(), file.x.rows(), to_string(file.shape), file.x.type_name());
+    fmt::print("{}: {} samples of {}, {}\n", path.string(), file.x.rows(), to_string(file.shape),
+               file.x.type_name());
   }
   const DataFile first(paths[0], source);
   if (paths.size() > 1) fmt::print("samples     {} in {} shards\n", samples, paths.size());

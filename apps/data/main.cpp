@@ -9,9 +9,12 @@ int main(int argc, char** argv) {
   const Program program{
       "dunlin-data",
       "Makes and inspects the HDF5 datasets that Dunlin's solvers read.",
-      {{"import", "Converts IDX files, CIFAR's binary version, or a folder of images for each class.",
-        "dunlin-data import train-images-idx3-ubyte.gz train-labels-idx1-ubyte.gz --out train.h5", import_data},
-       {"shard", "Splits a file into a folder of shards.", "dunlin-data shard train.h5 --shards 16 --out shards", shard},
+      {{"import",
+        "Converts IDX files, CIFAR's binary version, or a folder of images for each class.",
+        "dunlin-data import train-images-idx3-ubyte.gz train-labels-idx1-ubyte.gz --out train.h5",
+        import_data},
+       {"shard", "Splits a file into a folder of shards.",
+        "dunlin-data shard train.h5 --shards 16 --out shards", shard},
        {"synth", "Draws sparse combinations of the atoms of a random dictionary.",
         "dunlin-data synth --dimension 50 --samples 20000 --sparsity 0.3 --out signals.h5", synth},
        {"info", "Describes a file or a folder of shards.", "dunlin-data info train.h5", info}}};

@@ -24,7 +24,8 @@ void write_samples(const Recipe& recipe, hid_t type, hdf5::Writer& file) {
   const Matrix atoms = random_dictionary(n, recipe.condition, recipe.seed);
   file.write(dictionary_dataset, elements(atoms), {recipe.dimension, recipe.dimension});
   const hdf5::Array& x = file.create("x", type, {recipe.samples, recipe.dimension});
-  const hdf5::Array* y = recipe.classes > 0 ? &file.create("y", H5T_NATIVE_INT32, {recipe.samples}) : nullptr;
+  const hdf5::Array* y =
+      recipe.classes > 0 ? &file.create("y", H5T_NATIVE_INT32, {recipe.samples}) : nullptr;
   Random noise(recipe.seed, Stream::codes, 1);
   const std::size_t block_rows = rows_per_block(recipe.dimension * sizeof(double));
   for (std::size_t first = 0; first < recipe.samples; first += block_rows) {
@@ -53,9 +54,11 @@ void synth(const Arguments& arguments) {
         {option("dimension", "N", "features, and atoms", recipe.dimension),
          option("samples", "N", "how many to draw", recipe.samples),
          option("sparsity", "THETA", "the chance that a sample uses an atom", recipe.sparsity),
-         option("condition", "K", "the dictionary's condition number; 1 is orthogonal", recipe.condition),
+         option("condition", "K", "the dictionary's condition number; 1 is orthogonal",
+                recipe.condition),
          option("noise", "SIGMA", "the deviation of Gaussian noise on every value", recipe.noise),
-         option("classes", "K", "label a sample by the strongest of the first K atoms", recipe.classes),
+         option("classes", "K", "label a sample by the strongest of the first K atoms",
+                recipe.classes),
          option("precision", "f32|f64", "how to store the samples", precision),
          option("seed", "N", "decides the dictionary and the samples", recipe.seed),
          option("out", "FILE", "the HDF5 file to write", out),
@@ -67,7 +70,8 @@ void synth(const Arguments& arguments) {
   require_range("condition", recipe.condition, 1, 1e8);
   require_range("noise", recipe.noise, 0, 1e30);
   require_range("classes", recipe.classes, 0, recipe.dimension);
-  const auto type = choose<hid_t>("precision", precision, {{"f32", H5T_NATIVE_FLOAT}, {"f64", H5T_NATIVE_DOUBLE}});
+  const auto type = choose<hid_t>("precision", precision,
+                                  {{"f32", H5T_NATIVE_FLOAT}, {"f64", H5T_NATIVE_DOUBLE}});
   prepare_output(out, overwrite);
   hdf5::Writer file(out);
   write_samples(recipe, type, file);

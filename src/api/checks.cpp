@@ -19,10 +19,12 @@ double check_samples(const Communicator& comm, const Samples& samples, bool with
   }
   const auto check = [&](const auto& values) {
     if (values.size() % shape.size() != 0) {
-      refuse("{} values of {} are not whole samples of {}", values.size(), samples.name, to_string(shape));
+      refuse("{} values of {} are not whole samples of {}", values.size(), samples.name,
+             to_string(shape));
     }
     if (with_targets && samples.targets.size() != samples.size()) {
-      refuse("{} has {} samples and {} targets", samples.name, samples.size(), samples.targets.size());
+      refuse("{} has {} samples and {} targets", samples.name, samples.size(),
+             samples.targets.size());
     }
     if (first_not_finite(std::span(values)) || first_not_finite(std::span(samples.targets))) {
       refuse("{} has a NaN or an infinity on agent {}", samples.name, comm.rank());

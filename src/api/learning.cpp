@@ -35,7 +35,8 @@ dictionary::Recipe recipe_of(const LearnOptions& options, double n, double sampl
   return {.rounds = *options.rounds,
           .shift = true,
           .track = true,
-          .warm_up = share > 0.5 ? 0 : std::min(warm_up, options.iterations.value_or(most_iterations) / 2),
+          .warm_up =
+              share > 0.5 ? 0 : std::min(warm_up, options.iterations.value_or(most_iterations) / 2),
           .warm_up_share = share};
 }
 
@@ -51,32 +52,36 @@ class Learning::Run final : public Iteration {
         rho_(comm().max(comm().is_root() ? agent.gossip().schedule().rho() : 0)) {
     const std::size_t n = samples_.shape.size();
     if (n > most_features) {
-      refuse("{} has {} features, and the limit for a dictionary is {}", samples_.name, n, most_features);
+      refuse("{} has {} features, and the limit for a dictionary is {}", samples_.name, n,
+             most_features);
     }
     // Tracking corrects what a round leaves. Without it, what is left stays in the result.
     if (!options.rounds) options.rounds = rounds_to_leave(options.plain ? 0.05 : 0.4, rho_);
     coordinates_.scale = dictionary::safe_scale(comm(), samples_);
     const std::size_t matrices = 20 + 2 * agent.gossip().schedule().sources().size();
-    require_node_memory(agent, static_cast<double>(samples_.size() * n * element_size(agent.device().precision()) +
-                                                   matrices * n * n * sizeof(double)));
+    require_node_memory(
+        agent, static_cast<double>(samples_.size() * n * element_size(agent.device().precision()) +
+                                   matrices * n * n * sizeof(double)));
     comm().together([&] {
       if (truth.size() % n != 0) refuse("the true dictionary's atoms must have {} features", n);
       if (truth.empty()) return;
       const auto columns = static_cast<Eigen::Index>(n);
       truth_.emplace(Eigen::Map<const Matrix>(truth.data(), std::ssize(truth) / columns, columns));
     });
+    prepare();
   }
 
   LearnResult run(const Observer& observer) {
-    bytes_before_ = agent_.gossip().bytes_sent();
-    prepare();
     const BlasThreads blas(1);
-    const Outcome outcome = solve(comm(), *this, {options_.iterations.value_or(most_iterations)}, observer);
+    const Outcome outcome =
+        solve(comm(), *this, {options_.iterations.value_or(most_iterations)}, observer);
     const double apart = comm().max((dmsp_->estimate() - mean_).rowwise().norm().maxCoeff());
     if (apart > 0.3 && !options_.iterations) {
-      throw Error(Status::diverged,
-                  fmt::format("the agents' atoms still differ by {:.2f} after iteration {}; try more --rounds",
-                              apart, outcome.steps));
+      throw Error(
+          Status::diverged,
+          fmt::format(
+              "the agents' atoms still differ by {:.2f} after iteration {}; try more --rounds",
+              apart, outcome.steps));
     }
     LearnResult result{.summary = {{"iterations", outcome.steps},
                                    {"converged", !comm().any(dmsp_->change() > options_.tolerance)},
@@ -114,19 +119,22 @@ class Learning::Run final : public Iteration {
     const Stopwatch whitening;
     if (whitens) {
       const auto exact = make_backend("cpu", Precision::f64, 1);
-      coordinates_ = dictionary::whiten(comm(), agent_.gossip(), rho_, *exact, samples_, coordinates_.scale, seed);
+      coordinates_ = dictionary::whiten(comm(), agent_.gossip(), rho_, *exact, samples_,
+                                        coordinates_.scale, seed);
     }
     comm().together([&] {
       Vector samples = dictionary::transform(samples_, coordinates_, agent_.device());
       if (whitens) seconds_before_ = whitening.seconds();
       samples_.values = {};
-      const auto n = whitens ? coordinates_.forth.cols() : static_cast<Eigen::Index>(samples_.shape.size());
+      const auto n =
+          whitens ? coordinates_.forth.cols() : static_cast<Eigen::Index>(samples_.shape.size());
       Random random(seed, Stream::dictionary);
       Matrix start = dictionary::polar(dictionary::gaussian(n, n, random));
       gradient_ = agent_.backend().make_l4_gradient(n);
       const Stopwatch measuring;
-      dmsp_.emplace(std::move(samples), std::move(start), recipe_of(options_, static_cast<double>(n), count_),
-                    agent_.gossip(), *gradient_);
+      dmsp_.emplace(std::move(samples), std::move(start),
+                    recipe_of(options_, static_cast<double>(n), count_), agent_.gossip(),
+                    *gradient_);
       seconds_before_ += measuring.seconds();
     });
     seconds_before_ = comm().max(seconds_before_);
@@ -166,10 +174,11 @@ class Learning::Run final : public Iteration {
   std::optional<dictionary::Dmsp> dmsp_;
   Matrix mean_;
   double seconds_before_ = 0;
-  std::int64_t bytes_before_ = 0;
+  std::int64_t bytes_before_ = agent_.gossip().bytes_sent();
 };
 
-Learning::Learning(Agent& agent, LearnOptions options, Samples data, const std::vector<double>& truth)
+Learning::Learning(Agent& agent, LearnOptions options, Samples data,
+                   const std::vector<double>& truth)
     : options_(std::move(options)) {
   check_options(options_);
   run_ = std::make_unique<Run>(agent, options_, std::move(data), truth);

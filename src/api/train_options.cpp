@@ -77,7 +77,8 @@ double default_step_size(const Agent& agent, const TrainOptions& options, const 
   const double curvature = batch_curvature(agent, options.batch, inputs, weight);
   const double small_batch = std::min(1.0, static_cast<double>(options.batch) / 32);
   if (takes_signs(options.method)) {
-    return rounded(std::min(is_linear ? 0.02 : 1e-3 * std::sqrt(small_batch), 0.03 / std::sqrt(curvature)));
+    return rounded(
+        std::min(is_linear ? 0.01 : 1e-3 * std::sqrt(small_batch), 0.03 / std::sqrt(curvature)));
   }
   double size = 0;
   if (is_linear) {

@@ -26,9 +26,10 @@ Loss loss_of(const TrainOptions& options) {
 
 nn::Plan plan_of(const TrainOptions& options, const TrainingData& data, Loss::Task task) {
   const std::size_t outputs = count_outputs(data.coding, task);
-  nn::Plan plan = nn::make_plan(options.own_network ? options.own_network(outputs)
-                                                    : nn::network_named(options.model, outputs, options.hidden),
-                                data.samples.shape);
+  nn::Plan plan =
+      nn::make_plan(options.own_network ? options.own_network(outputs)
+                                        : nn::network_named(options.model, outputs, options.hidden),
+                    data.samples.shape);
   const std::size_t given = plan.operations.back().out.shape.size();
   if (given != outputs) refuse("the network has {} outputs, and the loss needs {}", given, outputs);
   return plan;
@@ -41,10 +42,12 @@ struct Parts {
       : model(std::move(plan), std::min(options.batch, data.samples.size()), agent.device(),
               agent.backend()),
         risk(model, data.inputs, data.coding,
-             {data.samples.size(), options.batch, agent.options().seed, agent.comm().rank()}, terms),
+             {data.samples.size(), options.batch, agent.options().seed, agent.comm().rank()},
+             terms),
         objective(risk, agent.comm().rank(), steps_per_epoch),
         x(agent.device(), model.parameters()),
-        method((options.own_method ? options.own_method : method_named(options.method, options.momentum))(
+        method((options.own_method ? options.own_method
+                                   : method_named(options.method, options.momentum))(
             {x, objective, agent.gossip()}, *options.step_size)) {}
 
   nn::Executor model;
@@ -60,7 +63,8 @@ struct Parts {
 
 class Training::Run final : public Iteration {
  public:
-  Run(Agent& agent, TrainOptions& options, const Loss& loss, Samples samples, std::optional<Samples> test)
+  Run(Agent& agent, TrainOptions& options, const Loss& loss, Samples samples,
+      std::optional<Samples> test)
       : agent_(agent),
         data_(comm(), options, loss.task, std::move(samples), std::move(test)),
         weight_(static_cast<double>(data_.samples.size()) / data_.mean_size),
@@ -131,7 +135,8 @@ class Training::Run final : public Iteration {
                 {"step_size", (*schedule_)(done - 1).size},
                 {"train_loss", comm().mean(parts_->objective.epoch_mean())}};
     if (data_.test) row.push_back(test(*data_.test));
-    row.insert(row.end(), {{"consensus_error", consensus_error}, bytes_sent(agent_, bytes_before_)});
+    row.insert(row.end(),
+               {{"consensus_error", consensus_error}, bytes_sent(agent_, bytes_before_)});
     return row;
   }
 
@@ -157,7 +162,8 @@ class Training::Run final : public Iteration {
 Training::Training(Agent& agent, TrainOptions options, Samples data, std::optional<Samples> test)
     : options_(std::move(options)) {
   check_options(options_);
-  run_ = std::make_unique<Run>(agent, options_, loss_of(options_), std::move(data), std::move(test));
+  run_ =
+      std::make_unique<Run>(agent, options_, loss_of(options_), std::move(data), std::move(test));
 }
 
 Training::~Training() = default;

@@ -47,7 +47,8 @@ TrainingData::TrainingData(const Communicator& comm, const TrainOptions& options
       coding(agree_on_coding(comm, samples, task, options.standardize)),
       inputs(samples, scaling) {
   if (options.augment && samples.shape.pixels() == 1) {
-    refuse("--augment needs images, and {} holds rows of {} features", samples.name, samples.shape.size());
+    refuse("--augment needs images, and {} holds rows of {} features", samples.name,
+           samples.shape.size());
   }
   if (!test) return;
   check_samples(comm, *test, /*with_targets=*/true);

@@ -9,7 +9,16 @@
 namespace dunlin {
 
 /// What random numbers are drawn for. Results depend on these values, so add new ones at the end.
-enum class Stream : std::uint64_t { parameters, batches, graph, dealing, dictionary, codes, probe, augmentation };
+enum class Stream : std::uint64_t {
+  parameters,
+  batches,
+  graph,
+  dealing,
+  dictionary,
+  codes,
+  probe,
+  augmentation
+};
 
 /// A stream that is a pure function of its key, so there is never a generator to save. The n-th
 /// number is SplitMix64's hash of key + n. The distributions are written out because those of

@@ -90,9 +90,11 @@ void Communicator::send_to_root(int from, std::span<const double> values,
                                 std::span<double> received) const {
   Request sending;
   if (rank_ == from) {
-    check_mpi(MPI_Isend(values.data(), mpi_count(values.size()), MPI_DOUBLE, 0, 0, comm_, sending.handle()));
+    check_mpi(MPI_Isend(values.data(), mpi_count(values.size()), MPI_DOUBLE, 0, 0, comm_,
+                        sending.handle()));
   }
-  if (is_root()) run(MPI_Irecv, received.data(), mpi_count(received.size()), MPI_DOUBLE, from, 0, comm_);
+  if (is_root())
+    run(MPI_Irecv, received.data(), mpi_count(received.size()), MPI_DOUBLE, from, 0, comm_);
 }
 
 std::string Communicator::broadcast(std::string text, int from) const {

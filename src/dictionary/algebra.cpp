@@ -22,8 +22,9 @@ Svd svd(Matrix m) {
   require_finite(m);
   const auto n = static_cast<lapack_int>(m.rows());
   Svd factors{Matrix(n, n), Row(n), Matrix(n, n)};
-  const lapack_int info = LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'A', n, n, m.data(), n, factors.values.data(),
-                                         factors.v_transposed.data(), n, factors.u.data(), n);
+  const lapack_int info =
+      LAPACKE_dgesdd(LAPACK_COL_MAJOR, 'A', n, n, m.data(), n, factors.values.data(),
+                     factors.v_transposed.data(), n, factors.u.data(), n);
   if (info != 0) fail("LAPACK's singular value decomposition failed with code {}", info);
   return factors;
 }
@@ -47,7 +48,8 @@ Matrix polar(const Matrix& m, const Matrix& guide) {
   const auto nullity = (factors.values.array() <= negligible * factors.values[0]).count();
   if (nullity > 0) {
     auto left = factors.u.rightCols(nullity);
-    left = left * polar(left.transpose() * guide * factors.v_transposed.bottomRows(nullity).transpose());
+    left = left *
+           polar(left.transpose() * guide * factors.v_transposed.bottomRows(nullity).transpose());
   }
   return factors.u * factors.v_transposed;
 }

@@ -28,7 +28,8 @@ void Dmsp::step(std::int64_t k) {
   DeferredError error;
   error.attempt([&] { gradient_.compute(samples_, seen, a_, g_); });
   if (recipe_.shift || seen.size < count_) {
-    const double weight = static_cast<double>(count_) / std::max(static_cast<double>(seen.size), 1.0);
+    const double weight =
+        static_cast<double>(count_) / std::max(static_cast<double>(seen.size), 1.0);
     g_ = weight * g_ - shift(k) * a_;
   }
   s_ = recipe_.track ? g_ - last_g_ + s_ : Expression(g_);
@@ -49,8 +50,8 @@ void Dmsp::step(std::int64_t k) {
 Range Dmsp::rows(std::int64_t k) const {
   const Range all{0, count_};
   if (k >= recipe_.warm_up) return all;
-  const std::size_t parts =
-      std::max<std::size_t>(std::min(static_cast<std::size_t>(1 / recipe_.warm_up_share), count_), 1);
+  const std::size_t parts = std::max<std::size_t>(
+      std::min(static_cast<std::size_t>(1 / recipe_.warm_up_share), count_), 1);
   return all.part(k % parts, parts);
 }
 

@@ -11,7 +11,10 @@ constexpr Index none = -1;
 class Matcher {
  public:
   explicit Matcher(const Matrix& gain)
-      : gain_(gain), price_(Row::Zero(gain.cols())), row_of_(gain.cols(), none), column_of_(gain.rows(), none) {}
+      : gain_(gain),
+        price_(Row::Zero(gain.cols())),
+        row_of_(gain.cols(), none),
+        column_of_(gain.rows(), none) {}
 
   std::vector<Index> run() && {
     for (Index row = 0; row < gain_.rows(); ++row) add(row);

@@ -6,7 +6,8 @@
 namespace dunlin::dictionary {
 
 Truth::Truth(const Matrix& atoms)
-    : atoms_(atoms.rowwise().normalized()), orthogonal_((atoms_ * atoms_.transpose()).isIdentity(1e-4)) {
+    : atoms_(atoms.rowwise().normalized()),
+      orthogonal_((atoms_ * atoms_.transpose()).isIdentity(1e-4)) {
   if (!atoms_.allFinite()) refuse("the true dictionary has an atom of zeros");
 }
 
@@ -19,7 +20,8 @@ Score Truth::score(const Matrix& found) const {
   double squares = 0;
   for (Eigen::Index i = 0; i < atoms_.rows(); ++i) {
     const double cosine = cosines(i, matches[i]);
-    fourth_powers += orthogonal_ ? cosines.row(i).array().square().square().sum() : std::pow(cosine, 4);
+    fourth_powers +=
+        orthogonal_ ? cosines.row(i).array().square().square().sum() : std::pow(cosine, 4);
     squares += (std::copysign(1.0, cosine) * padded.row(matches[i]) - atoms_.row(i)).squaredNorm();
   }
   const auto n = static_cast<double>(atoms_.rows());

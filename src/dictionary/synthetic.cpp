@@ -14,7 +14,8 @@ void rotate_to_unit_rows(Matrix& m) {
     const double high = excess.maxCoeff(&j);
     if (low > -1e-14 || high < 1e-14) return;
     const double inner = m.row(i).dot(m.row(j));
-    const double tangent = low / (inner + std::copysign(std::sqrt(inner * inner - low * high), inner));
+    const double tangent =
+        low / (inner + std::copysign(std::sqrt(inner * inner - low * high), inner));
     const double cosine = 1 / std::hypot(1.0, tangent);
     const Row before = m.row(i);
     m.row(i) = cosine * (before - tangent * m.row(j));

@@ -67,12 +67,13 @@ Coordinates whiten(const Communicator& comm, Gossip& gossip, double rho, Device&
       for (const auto& row : block.rowwise()) sum.row(0) += row;
     });
   });
-  const Matrix covariance = gossip_mean(comm, gossip, rho, exact, samples.size(), n, n, [&](auto sum) {
-    for_blocks(samples, scale, [&](std::size_t /*first*/, Matrix& block) {
-      block.rowwise() -= result.mean;
-      sum.template selfadjointView<Eigen::Upper>().rankUpdate(block.transpose());
-    });
-  });
+  const Matrix covariance =
+      gossip_mean(comm, gossip, rho, exact, samples.size(), n, n, [&](auto sum) {
+        for_blocks(samples, scale, [&](std::size_t /*first*/, Matrix& block) {
+          block.rowwise() -= result.mean;
+          sum.template selfadjointView<Eigen::Upper>().rankUpdate(block.transpose());
+        });
+      });
 
   // What the rounding of the stored values, or of our own sums, adds to each feature's deviation.
   const bool single = comm.any(std::holds_alternative<std::vector<float>>(samples.values));
@@ -80,9 +81,10 @@ Coordinates whiten(const Communicator& comm, Gossip& gossip, double rho, Device&
   const Eigen::ArrayXd deviation = covariance.diagonal().array().max(0).sqrt();
   const Eigen::VectorXd unit = (deviation > 4 * noise).select(deviation.inverse(), 0);
   Spectrum correlation;
-  comm.together([&] { correlation = spectrum(unit.asDiagonal() * covariance * unit.asDiagonal()); });
-  const double floor = std::max(1e-10 * correlation.values.maxCoeff(),
-                                (noise * unit.array()).square().maxCoeff());
+  comm.together(
+      [&] { correlation = spectrum(unit.asDiagonal() * covariance * unit.asDiagonal()); });
+  const double floor =
+      std::max(1e-10 * correlation.values.maxCoeff(), (noise * unit.array()).square().maxCoeff());
   const auto rank = static_cast<Index>(
       comm.min(static_cast<double>((correlation.values.array() > floor).count())));
   if (rank == 0) refuse("all samples of {} are the same", samples.name);
@@ -94,7 +96,8 @@ Coordinates whiten(const Communicator& comm, Gossip& gossip, double rho, Device&
     const Matrix basis = correlation.vectors.bottomRows(rank);
     const Matrix turn = polar(basis * gaussian(n, rank, random));
     const Row root = correlation.values.tail(rank).cwiseSqrt();
-    result.forth = unit.asDiagonal() * basis.transpose() * (root.cwiseInverse().asDiagonal() * turn);
+    result.forth =
+        unit.asDiagonal() * basis.transpose() * (root.cwiseInverse().asDiagonal() * turn);
     result.back = turn.transpose() * (root.asDiagonal() * basis * deviation.matrix().asDiagonal());
   });
   return result;

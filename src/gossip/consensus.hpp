@@ -26,6 +26,7 @@ class Averager {
 
 /// Sets `mean` to the agents' mean of z, and returns the consensus error ‖Z − mean‖_F / √d. The
 /// agents' weights must average 1. It is for scoring, so it reduces globally.
-double measure_consensus(const Communicator& comm, const Vector& z, Vector& mean, double weight = 1);
+double measure_consensus(const Communicator& comm, const Vector& z, Vector& mean,
+                         double weight = 1);
 
 }  // namespace dunlin

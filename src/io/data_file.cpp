@@ -6,7 +6,8 @@ namespace dunlin {
 namespace {
 
 hdf5::Array numeric(hdf5::Array array) {
-  if (!array.is_numeric()) refuse("{} holds neither integers nor floating-point numbers", array.name());
+  if (!array.is_numeric())
+    refuse("{} holds neither integers nor floating-point numbers", array.name());
   return array;
 }
 
@@ -20,7 +21,8 @@ Shape shape_of(const hdf5::Array& x) {
            x.name(), hdf5::to_string(d));
   }
   if (features > most_features) {
-    refuse("{} has {:g} values per sample, and the limit is {:g}", x.name(), features, most_features);
+    refuse("{} has {:g} values per sample, and the limit is {:g}", x.name(), features,
+           most_features);
   }
   if (d.size() <= 2) return {.channels = x.row_size()};
   return {d[1], d[2], d.size() == 4 ? d[3] : 1};
@@ -67,6 +69,8 @@ std::vector<Path> list_data_files(const Path& path) {
   return shards;
 }
 
-std::size_t rows_per_block(std::size_t row_bytes) { return ceil_div<std::size_t>(1 << 23, row_bytes); }
+std::size_t rows_per_block(std::size_t row_bytes) {
+  return ceil_div<std::size_t>(1 << 23, row_bytes);
+}
 
 }  // namespace dunlin

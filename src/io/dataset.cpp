@@ -21,7 +21,8 @@ struct Part {
 /// Samples keep the narrowest of these types that holds their values exactly.
 std::size_t bytes_to_hold(const hdf5::Array& x) {
   const std::size_t size = H5Tget_size(x.type());
-  if (H5Tget_class(x.type()) == H5T_FLOAT) return size <= sizeof(float) ? sizeof(float) : sizeof(double);
+  if (H5Tget_class(x.type()) == H5T_FLOAT)
+    return size <= sizeof(float) ? sizeof(float) : sizeof(double);
   if (size == 1 && H5Tget_sign(x.type()) == H5T_SGN_NONE) return 1;
   return size <= 2 ? sizeof(float) : sizeof(double);
 }

@@ -26,7 +26,8 @@ bool sync(const Path& path) {
 
 Draft::Draft(Path target)
     : target_(target.has_filename() ? std::move(target) : target.parent_path()),
-      path_(target_.parent_path() / fmt::format(".{}.{}.part", target_.filename().string(), getpid())) {}
+      path_(target_.parent_path() /
+            fmt::format(".{}.{}.part", target_.filename().string(), getpid())) {}
 
 Draft::~Draft() {
   std::error_code ignored;

@@ -9,7 +9,8 @@ std::string to_string(const Dimensions& dimensions) {
   return fmt::format("({})", fmt::join(dimensions, ", "));
 }
 
-Array::Array(Handle dataset, std::string name) : dataset_(std::move(dataset)), name_(std::move(name)) {
+Array::Array(Handle dataset, std::string name)
+    : dataset_(std::move(dataset)), name_(std::move(name)) {
   const Attempt attempt(Status::bad_input, "cannot read " + name_);
   type_ = attempt.check(H5Dget_type(dataset_));
   const Handle space = attempt.check(H5Dget_space(dataset_));
@@ -42,7 +43,8 @@ std::pair<Handle, Handle> Array::select(Range rows) const {
   start[0] = rows.first;
   count[0] = rows.size;
   H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
-  return {H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr), std::move(stored)};
+  return {H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr),
+          std::move(stored)};
 }
 
 void Array::read(Range rows, hid_t as, void* out) const {

@@ -16,8 +16,10 @@ void require_filters(hid_t layout, const Array& array) {
     const H5Z_filter_t filter =
         H5Pget_filter2(layout, i, nullptr, nullptr, nullptr, name.size(), name.data(), nullptr);
     if (H5Zfilter_avail(filter) > 0) continue;
-    refuse("{} is compressed with '{}', for which HDF5 finds no plugin; install one, or set "
-           "HDF5_PLUGIN_PATH", array.name(), name.data());
+    refuse(
+        "{} is compressed with '{}', for which HDF5 finds no plugin; install one, or set "
+        "HDF5_PLUGIN_PATH",
+        array.name(), name.data());
   }
 }
 
@@ -39,7 +41,8 @@ void require_sources(hid_t layout, const Path& path, const Array& array) {
       return std::filesystem::is_regular_file(place);
     });
     if (found == places.end() || !Reader(*found).has(name)) {
-      refuse("{} is virtual, and its source {} in {} is missing", array.name(), name, source.string());
+      refuse("{} is virtual, and its source {} in {} is missing", array.name(), name,
+             source.string());
     }
   }
 }
@@ -51,7 +54,8 @@ Handle chunk_cache(hid_t layout, const Array& array) {
   Dimensions chunk(array.dimensions().size());
   H5Pget_chunk(layout, static_cast<int>(chunk.size()), chunk.data());
   Handle access = H5Pcreate(H5P_DATASET_ACCESS);
-  H5Pset_chunk_cache(access, slots, std::min<std::size_t>(4 * chunk[0] * array.row_bytes(), most_bytes), 0);
+  H5Pset_chunk_cache(access, slots,
+                     std::min<std::size_t>(4 * chunk[0] * array.row_bytes(), most_bytes), 0);
   return access;
 }
 
@@ -105,7 +109,8 @@ std::string Reader::contents() const {
   std::vector<std::string> names;
   for (hsize_t i = 0; i < std::min(root.nlinks, most_listed); ++i) {
     std::array<char, 128> name{};
-    H5Lget_name_by_idx(file_, ".", H5_INDEX_NAME, H5_ITER_INC, i, name.data(), name.size(), H5P_DEFAULT);
+    H5Lget_name_by_idx(file_, ".", H5_INDEX_NAME, H5_ITER_INC, i, name.data(), name.size(),
+                       H5P_DEFAULT);
     names.push_back(fmt::format("/{}", name.data()));
   }
   if (root.nlinks > most_listed) names.emplace_back("...");

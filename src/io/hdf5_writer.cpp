@@ -6,7 +6,8 @@ namespace dunlin::hdf5 {
 
 Writer::Writer(const Path& path) : draft_(path) {
   const Attempt writing = attempt();
-  file_ = writing.check(H5Fcreate(draft_.path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, file_access()));
+  file_ =
+      writing.check(H5Fcreate(draft_.path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, file_access()));
   const Handle scalar = H5Screate(H5S_SCALAR);
   const Handle version = writing.check(
       H5Acreate2(file_, format_attribute, H5T_NATIVE_INT, scalar, H5P_DEFAULT, H5P_DEFAULT));
@@ -22,9 +23,9 @@ const Array& Writer::create(const std::string& name, hid_t type, const Dimension
   H5Pset_obj_track_times(creation, /*track_times=*/false);
   // A type that is stored by name in another file cannot be used here, but its copy can.
   const Handle copy = H5Tcopy(type);
-  return arrays_.emplace_back(
-      writing.check(H5Dcreate2(file_, name.c_str(), copy, space, H5P_DEFAULT, creation, H5P_DEFAULT)),
-      draft_.target().string());
+  return arrays_.emplace_back(writing.check(H5Dcreate2(file_, name.c_str(), copy, space,
+                                                       H5P_DEFAULT, creation, H5P_DEFAULT)),
+                              draft_.target().string());
 }
 
 void Writer::write(const std::string& name, std::span<const double> values,
@@ -33,11 +34,11 @@ void Writer::write(const std::string& name, std::span<const double> values,
   array.write({0, array.rows()}, H5T_NATIVE_DOUBLE, values.data());
 }
 
-void Writer::write(const std::string& name, std::span<const double> values, hid_t type) {
+void Writer::write_list(const std::string& name, std::span<const double> values, hid_t type) {
   if (!values.empty()) write(name, values, {values.size()}, type);
 }
 
-void Writer::write(const std::string& name, std::span<const std::string> strings) {
+void Writer::write_list(const std::string& name, std::span<const std::string> strings) {
   if (strings.empty()) return;
   const Handle type = H5Tcopy(H5T_C_S1);
   H5Tset_size(type, H5T_VARIABLE);

@@ -20,8 +20,9 @@ class Writer {
              hid_t type = H5T_NATIVE_DOUBLE);
 
   /// Lists. An empty one is left out.
-  void write(const std::string& name, std::span<const double> values, hid_t type = H5T_NATIVE_DOUBLE);
-  void write(const std::string& name, std::span<const std::string> strings);
+  void write_list(const std::string& name, std::span<const double> values,
+                  hid_t type = H5T_NATIVE_DOUBLE);
+  void write_list(const std::string& name, std::span<const std::string> strings);
 
   void commit();
 

@@ -40,7 +40,9 @@ Image read_png(const Path& path, const std::string& bytes, bool values) {
     png.format &= ~PNG_FORMAT_FLAG_COLORMAP;
     image.shape = checked(path, png.height, png.width, (png.format & PNG_FORMAT_FLAG_COLOR) != 0);
     image.deep = (png.format & PNG_FORMAT_FLAG_LINEAR) != 0;
-    if (values) good = image.deep ? finish_png<std::uint16_t>(png, image) : finish_png<std::uint8_t>(png, image);
+    if (values)
+      good =
+          image.deep ? finish_png<std::uint16_t>(png, image) : finish_png<std::uint8_t>(png, image);
   }
   if (!good) refuse("cannot read {}: {}", path.string(), std::data(png.message));
   return image;
@@ -56,7 +58,8 @@ Image read_jpeg(const Path& path, const std::string& bytes, bool values) {
   int height = 0;
   int subsampling = 0;
   int colours = 0;
-  check(tjDecompressHeader3(decoder.get(), data, bytes.size(), &width, &height, &subsampling, &colours));
+  check(tjDecompressHeader3(decoder.get(), data, bytes.size(), &width, &height, &subsampling,
+                            &colours));
   if (width * static_cast<double>(height) <= 0) refuse("{} is truncated", path.string());
   Image image{checked(path, height, width, colours != TJCS_GRAY), false, {}};
   if (!values) return image;

@@ -26,7 +26,9 @@ using Members = std::map<std::string, std::string>;
 
 std::string name_of(const Path& path) { return lower_case(path.filename().string()); }
 
-bool is_records(const std::string& name) { return name.ends_with(".bin") && !name.starts_with('.'); }
+bool is_records(const std::string& name) {
+  return name.ends_with(".bin") && !name.starts_with('.');
+}
 bool is_member(const std::string& name) { return is_records(name) || name.ends_with(".txt"); }
 
 bool is_archive(const Path& path) {
@@ -52,7 +54,8 @@ Members read_archive(const Path& path) {
   Members members;
   std::size_t total = 0;
   std::array<char, 1 << 16> block{};
-  for (archive_entry* entry = nullptr; check(archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
+  for (archive_entry* entry = nullptr;
+       check(archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
     const char* name = archive_entry_pathname(entry);
     if (name == nullptr || !is_member(name_of(name))) continue;
     std::string& contents = members[name_of(name)] = {};
@@ -83,12 +86,14 @@ Members read_members(const Path& input) {
 }
 
 /// The files of records that make up the part.
-std::vector<std::string> choose_files(const ImportRequest& request, const Members& members, bool train) {
+std::vector<std::string> choose_files(const ImportRequest& request, const Members& members,
+                                      bool train) {
   if (is_records(name_of(request.input))) return {name_of(request.input)};
   std::vector<std::string> files{train ? "train.bin" : "test.bin"};
   if (!members.contains("train.bin") && !members.contains("test.bin")) {
     files.assign(train ? 5 : 1, "test_batch.bin");
-    for (std::size_t i = 0; train && i < files.size(); ++i) files[i] = fmt::format("data_batch_{}.bin", i + 1);
+    for (std::size_t i = 0; train && i < files.size(); ++i)
+      files[i] = fmt::format("data_batch_{}.bin", i + 1);
   }
   for (const std::string& file : files) {
     if (members.contains(file)) continue;
@@ -108,7 +113,8 @@ std::vector<std::string> words_of(const std::string& text) {
 bool looks_like_cifar(const Path& input) {
   if (!fs::is_directory(input)) return is_archive(input) || is_records(name_of(input));
   const std::vector<Path> entries = list_folder(input);
-  return std::any_of(entries.begin(), entries.end(), [](const Path& entry) { return is_records(name_of(entry)); });
+  return std::any_of(entries.begin(), entries.end(),
+                     [](const Path& entry) { return is_records(name_of(entry)); });
 }
 
 // A record is one label (CIFAR-10) or a coarse and a fine one (CIFAR-100), then the red, green and
@@ -122,12 +128,14 @@ std::string import_cifar(const ImportRequest& request, hdf5::Writer& out) {
   const bool hundred = first_size % (image_bytes + 1) != 0 && first_size % (image_bytes + 2) == 0;
   if (!hundred && !fine) refuse("only CIFAR-100 has coarse labels");
   const std::size_t record = image_bytes + (hundred ? 2 : 1);
-  const std::size_t classes = hundred ? (fine ? 100 : 20) : 10;  // NOLINT(*-nested-conditional-operator)
+  const std::size_t classes =
+      hundred ? (fine ? 100 : 20) : 10;  // NOLINT(*-nested-conditional-operator)
 
   std::size_t count = 0;
   for (const std::string& file : files) {
     const std::size_t size = members[file].size();
-    if (size == 0 || size % record != 0) refuse("{} of {} is truncated, or not CIFAR", file, request.input.string());
+    if (size == 0 || size % record != 0)
+      refuse("{} of {} is truncated, or not CIFAR", file, request.input.string());
     count += size / record;
   }
   std::vector<std::uint8_t> images;
@@ -137,18 +145,23 @@ std::string import_cifar(const ImportRequest& request, hdf5::Writer& out) {
     const std::string& bytes = members[file];
     for (std::size_t start = 0; start < bytes.size(); start += record) {
       const auto label = static_cast<std::uint8_t>(bytes[start + (hundred && fine ? 1 : 0)]);
-      if (label >= classes) refuse("{} of {} has the label {}, so it is not CIFAR", file, request.input.string(), label);
+      if (label >= classes)
+        refuse("{} of {} has the label {}, so it is not CIFAR", file, request.input.string(),
+               label);
       labels.push_back(label);
       const char* planes = &bytes[start + record - image_bytes];
-      for (std::size_t i = 0; i < image_bytes; ++i) images.push_back(planes[i % 3 * pixels + i / 3]);
+      for (std::size_t i = 0; i < image_bytes; ++i)
+        images.push_back(planes[i % 3 * pixels + i / 3]);
     }
   }
-  out.create("x", H5T_NATIVE_UINT8, {count, side, side, 3}).write({0, count}, H5T_NATIVE_UINT8, images.data());
-  out.write("y", labels, H5T_NATIVE_UINT8);
+  out.create("x", H5T_NATIVE_UINT8, {count, side, side, 3})
+      .write({0, count}, H5T_NATIVE_UINT8, images.data());
+  out.write_list("y", labels, H5T_NATIVE_UINT8);
   const std::string kind = fine ? "fine" : "coarse";
   const auto names = words_of(members[hundred ? kind + "_label_names.txt" : "batches.meta.txt"]);
-  if (names.size() == classes) out.write(label_names_dataset, names);
-  const std::string part = is_records(name_of(request.input)) ? "" : ", --part " + lower_case(request.part);
+  if (names.size() == classes) out.write_list(label_names_dataset, names);
+  const std::string part =
+      is_records(name_of(request.input)) ? "" : ", --part " + lower_case(request.part);
   return (hundred ? "CIFAR-100, --label " + kind : "CIFAR-10") + part;
 }
 

@@ -20,8 +20,10 @@ class IdxFile {
     const bool whole = gzread(file_.get(), word.data(), 4) == 4;
     type_ = whole && word[0] == 0 && word[1] == 0 ? type_of(word[2]) : H5I_INVALID_HID;
     if (type_ < 0 || word[3] < 1 || word[3] > 4) {
-      refuse("{} is not in a format that import reads: IDX, CIFAR's binary version, or a folder "
-             "with a folder of images for each class", name_);
+      refuse(
+          "{} is not in a format that import reads: IDX, CIFAR's binary version, or a folder "
+          "with a folder of images for each class",
+          name_);
     }
     dimensions_.resize(word[3]);
     double bytes = static_cast<double>(H5Tget_size(type_));
@@ -56,13 +58,20 @@ class IdxFile {
  private:
   static hid_t type_of(std::uint8_t code) {
     switch (code) {
-      case 0x08: return H5T_STD_U8BE;
-      case 0x09: return H5T_STD_I8BE;
-      case 0x0b: return H5T_STD_I16BE;
-      case 0x0c: return H5T_STD_I32BE;
-      case 0x0d: return H5T_IEEE_F32BE;
-      case 0x0e: return H5T_IEEE_F64BE;
-      default: return H5I_INVALID_HID;
+      case 0x08:
+        return H5T_STD_U8BE;
+      case 0x09:
+        return H5T_STD_I8BE;
+      case 0x0b:
+        return H5T_STD_I16BE;
+      case 0x0c:
+        return H5T_STD_I32BE;
+      case 0x0d:
+        return H5T_IEEE_F32BE;
+      case 0x0e:
+        return H5T_IEEE_F64BE;
+      default:
+        return H5I_INVALID_HID;
     }
   }
 
@@ -89,13 +98,15 @@ class IdxFile {
 std::string import_idx(const ImportRequest& request, hdf5::Writer& out) {
   IdxFile samples(request.input);
   if (samples.dimensions().size() == 1) {
-    refuse("{} holds labels; give the samples first, and the labels second", request.input.string());
+    refuse("{} holds labels; give the samples first, and the labels second",
+           request.input.string());
   }
   if (!request.labels.empty()) {
     IdxFile labels(request.labels);
     if (labels.dimensions() != hdf5::Dimensions{samples.dimensions()[0]}) {
-      refuse("{} has the shape {}, and the {} samples of {} need one label each", request.labels.string(),
-             hdf5::to_string(labels.dimensions()), samples.dimensions()[0], request.input.string());
+      refuse("{} has the shape {}, and the {} samples of {} need one label each",
+             request.labels.string(), hdf5::to_string(labels.dimensions()), samples.dimensions()[0],
+             request.input.string());
     }
     labels.copy_to(out, "y");
   }

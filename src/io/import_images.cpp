@@ -28,7 +28,8 @@ Listing list_images(const Path& root) {
     const std::size_t before = listing.images.size();
     for (const Path& entry : list_folder(folder)) {
       if (is_class(entry)) {
-        refuse("{} holds folders, not a class's images; perhaps import {} itself", folder.string(), folder.string());
+        refuse("{} holds folders, not a class's images; perhaps import {} itself", folder.string(),
+               folder.string());
       }
       if (is_image(entry)) {
         listing.images.push_back(entry);
@@ -41,7 +42,8 @@ Listing list_images(const Path& root) {
     listing.names.push_back(folder.filename());
   }
   if (listing.images.empty()) {
-    refuse("{} has no folder of PNG or JPEG images; import needs one for each class", root.string());
+    refuse("{} has no folder of PNG or JPEG images; import needs one for each class",
+           root.string());
   }
   return listing;
 }
@@ -53,7 +55,8 @@ Image common_form(const std::vector<Path>& images) {
     const Image image = read_image(path, /*values=*/false);
     if (image.shape.height != form.shape.height || image.shape.width != form.shape.width) {
       refuse("{} has {}x{} pixels, but {} has {}x{}; bring the images to one size", path.string(),
-             image.shape.height, image.shape.width, images[0].string(), form.shape.height, form.shape.width);
+             image.shape.height, image.shape.width, images[0].string(), form.shape.height,
+             form.shape.width);
     }
     form.shape.channels = std::max(form.shape.channels, image.shape.channels);
     form.deep = form.deep || image.deep;
@@ -78,13 +81,15 @@ std::string import_image_folders(const ImportRequest& request, hdf5::Writer& out
     for (const std::uint16_t value : image.values) {
       row.insert(row.end(), shape.channels / image.shape.channels, gain * value);
     }
-    if (row.size() != shape.size()) refuse("{} changed while it was read", listing.images[i].string());
+    if (row.size() != shape.size())
+      refuse("{} changed while it was read", listing.images[i].string());
     x.write({i, 1}, H5T_NATIVE_UINT16, row.data());
   }
-  out.write("y", listing.labels, H5T_NATIVE_INT32);
-  out.write(label_names_dataset, listing.names);
-  return fmt::format("images of {} classes{}", listing.names.size(),
-                     listing.skipped > 0 ? fmt::format("; left out {} other files", listing.skipped) : "");
+  out.write_list("y", listing.labels, H5T_NATIVE_INT32);
+  out.write_list(label_names_dataset, listing.names);
+  return fmt::format(
+      "images of {} classes{}", listing.names.size(),
+      listing.skipped > 0 ? fmt::format("; left out {} other files", listing.skipped) : "");
 }
 
 }  // namespace dunlin

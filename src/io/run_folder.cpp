@@ -16,8 +16,8 @@ constexpr const char* config_file = "config.toml";
 constexpr const char* metrics_file = "metrics.csv";
 constexpr const char* summary_file = "summary.json";
 
-void list_differences(const Settings& there, const Settings& here, const std::set<std::string>& free,
-                      std::vector<std::string>& differences) {
+void list_differences(const Settings& there, const Settings& here,
+                      const std::set<std::string>& free, std::vector<std::string>& differences) {
   Settings names = there;
   names.insert(here.begin(), here.end());
   for (const auto& entry : names) {

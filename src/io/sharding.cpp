@@ -14,8 +14,9 @@ namespace dunlin {
 namespace {
 
 /// Streams `from`, and sends each row of the shards in `group` to its file.
-void scatter(const hdf5::Array& from, const std::string& name, std::span<const std::size_t> shard_of_row,
-             Range group, std::deque<hdf5::Writer>& files) {
+void scatter(const hdf5::Array& from, const std::string& name,
+             std::span<const std::size_t> shard_of_row, Range group,
+             std::deque<hdf5::Writer>& files) {
   const auto place = [&](std::size_t row) { return shard_of_row[row] - group.first; };
   std::vector<std::size_t> sizes(group.size);
   for (std::size_t row = 0; row < from.rows(); ++row) {
@@ -63,7 +64,7 @@ void write_group(const DataFile& source, std::span<const std::size_t> shard_of_r
   const auto dictionary = source.dictionary();
   const auto atoms = dictionary ? dictionary->read_all<double>() : std::vector<double>();
   for (hdf5::Writer& file : files) {
-    file.write(label_names_dataset, names);
+    file.write_list(label_names_dataset, names);
     if (dictionary) file.write(dictionary_dataset, atoms, dictionary->dimensions());
     file.commit();
   }
@@ -83,9 +84,11 @@ void write_shards(const DataSource& source, std::span<const std::size_t> shard_o
   constexpr std::size_t most_open_files = 256;
   const DataFile file(source.path, source);
   Draft draft(folder);
-  if (mkdir(draft.path().c_str(), 0777) != 0) fail("cannot write {}: {}", folder.string(), system_error());
+  if (mkdir(draft.path().c_str(), 0777) != 0)
+    fail("cannot write {}: {}", folder.string(), system_error());
   for (std::size_t first = 0; first < shards; first += most_open_files) {
-    write_group(file, shard_of_row, Range{0, shards}.piece(first, most_open_files), shards, draft.path());
+    write_group(file, shard_of_row, Range{0, shards}.piece(first, most_open_files), shards,
+                draft.path());
   }
   // Old shards step aside all at once, so that a kill cannot leave a folder with only some.
   const Draft old(draft.target().string() + ".old");

@@ -56,7 +56,8 @@ ArenaLayout lay_out(const Plan& plan, std::size_t samples) {
   ArenaLayout layout{std::vector<std::size_t>(lives.size())};
   std::map<std::size_t, Buffer> in_use;
   for (const Buffer buffer : order) {
-    std::erase_if(in_use, [&](auto entry) { return lives[entry.second].last < lives[buffer].first; });
+    std::erase_if(in_use,
+                  [&](auto entry) { return lives[entry.second].last < lives[buffer].first; });
     std::size_t offset = 0;
     for (const auto& [start, other] : in_use) {
       if (offset + length(buffer) <= start) break;

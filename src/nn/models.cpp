@@ -31,15 +31,17 @@ Network basic_body(std::size_t width, std::size_t stride) {
 }
 
 Network bottleneck_body(std::size_t width, std::size_t stride) {
-  return {unbiased(width, 1), BatchNorm{}, Relu{},                 unbiased(width, 3, stride),
-          BatchNorm{},        Relu{},      unbiased(4 * width, 1), BatchNorm{}};
+  return {unbiased(width, 1),         BatchNorm{}, Relu{},
+          unbiased(width, 3, stride), BatchNorm{}, Relu{},
+          unbiased(4 * width, 1),     BatchNorm{}};
 }
 
 constexpr Block basic{basic_body, 1};
 constexpr Block bottleneck{bottleneck_body, 4};
 
 /// A 3×3 stem without pooling. Each later stage doubles the width and halves the sides.
-Network resnet(Block block, std::size_t width, const std::vector<int>& depths, std::size_t outputs) {
+Network resnet(Block block, std::size_t width, const std::vector<int>& depths,
+               std::size_t outputs) {
   Network layers{unbiased(width, 3), BatchNorm{}, Relu{}};
   std::size_t channels = width;
   for (std::size_t stage = 0; stage < depths.size(); ++stage, width *= 2) {

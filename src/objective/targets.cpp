@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t most_classes = 100'000;
 
 std::vector<double> classes_among(std::vector<double> labels, std::string_view name) {
-  constexpr std::string_view advice = "for regression, choose --loss squared, absolute or quantile:Q";
+  constexpr std::string_view advice =
+      "for regression, choose --loss squared, absolute or quantile:Q";
   std::sort(labels.begin(), labels.end());
   labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
   for (const double label : labels) {
@@ -32,8 +33,8 @@ Coding agree_on_coding(const Communicator& comm, const Samples& samples, Loss::T
   Coding coding;
   if (task == Loss::Task::regression) {
     if (!standardize) return coding;
-    const Scaling scaling =
-        measure_scaling({Shape{}, samples.targets}, [&](std::span<double> sums) { comm.sum(sums); });
+    const Scaling scaling = measure_scaling({Shape{}, samples.targets},
+                                            [&](std::span<double> sums) { comm.sum(sums); });
     return {.classes = {}, .mean = scaling.mean[0], .deviation = scaling.deviation[0]};
   }
   comm.together([&] { coding.classes = classes_among(samples.targets, samples.name); });

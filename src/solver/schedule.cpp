@@ -20,7 +20,9 @@ double cosine(double k, double steps, double /*epoch*/) {
   return (1 + std::cos(std::numbers::pi * k / steps)) / 2;
 }
 
-double diminishing(double k, double /*steps*/, double epoch) { return 1 / std::sqrt(1 + k / epoch); }
+double diminishing(double k, double /*steps*/, double epoch) {
+  return 1 / std::sqrt(1 + k / epoch);
+}
 
 }  // namespace
 

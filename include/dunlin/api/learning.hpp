@@ -26,7 +26,7 @@ struct LearnResult {
   std::vector<double> own_dictionary;  ///< this agent's
 };
 
-/// A run of dictionary learning. Making it checks everything; only `run` takes time.
+/// A run of dictionary learning. Making it checks everything and whitens; `run` iterates.
 class Learning {
  public:
   /// Collective. Each agent passes its own samples. If the true atoms are given, row after row,

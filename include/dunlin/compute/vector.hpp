@@ -14,7 +14,8 @@ namespace dunlin {
 class Vector {
  public:
   /// `size` zeros. The device must outlive the vector.
-  Vector(Device& device, std::size_t size) : memory_(device.allocate(size), {&device}), size_(size) {}
+  Vector(Device& device, std::size_t size)
+      : memory_(device.allocate(size), {&device}), size_(size) {}
 
   Vector(const Vector&) = delete;
   Vector(Vector&&) noexcept = default;

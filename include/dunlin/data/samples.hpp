@@ -30,7 +30,7 @@ struct Samples {
   Values values;
   std::vector<double> targets = {};  ///< a label or value per sample; dictionaries need none
   std::vector<std::string> label_names = {};  ///< what the labels 0, 1, ... stand for, if known
-  std::string name = "the data";     ///< for messages
+  std::string name = "the data";              ///< for messages
 
   std::size_t size() const {
     return std::visit([](const auto& all) { return all.size(); }, values) / shape.size();

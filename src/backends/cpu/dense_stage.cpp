@@ -20,14 +20,17 @@ class DenseStage final : public nn::Stage {
 
   void backward(const nn::Pass& pass, Vector& g, bool add) override {
     T* scratch = team_.shared().array<T>(pass.samples * width());
-    const auto slopes =
-        operand(outlet_.backward(pass, {0, pass.samples}, 0, scratch, nullptr), pass.samples, width());
+    const auto slopes = operand(outlet_.backward(pass, {0, pass.samples}, 0, scratch, nullptr),
+                                pass.samples, width());
     outlet_.finish_backward(g, add);
     const std::size_t features = op_.in.shape.size();
-    team_.multiply<T>(
-        {slopes.transposed(), inputs(pass), {g.data<T>() + op_.weights.first, width(), features}, add});
+    team_.multiply<T>({slopes.transposed(),
+                       inputs(pass),
+                       {g.data<T>() + op_.weights.first, width(), features},
+                       add});
     if (!op_.in.gradient) return;
-    team_.multiply<T>({slopes, weights(pass), {pass.at<T>(*op_.in.gradient), pass.samples, features}});
+    team_.multiply<T>(
+        {slopes, weights(pass), {pass.at<T>(*op_.in.gradient), pass.samples, features}});
   }
 
  private:

@@ -1,14 +1,13 @@
 #include "backends/cpu/linear_map.hpp"
 
 #include "backends/cpu/kernels/image_kernels.hpp"
-#include "backends/cpu/kernels/vector_kernels.hpp"
 
 #include <algorithm>
 
 namespace dunlin::cpu {
 namespace {
 
-/// out = P Wᵀ, ∂W = ∂outᵀ P and ∂P = ∂out W, where each row of P is a window of the input.
+/// out = P Wᵀ, ∂Wᵀ = Pᵀ ∂out and ∂P = ∂out W, where each row of P is a window of the input.
 template <class T>
 class DirectConvolution final : public LinearMap<T> {
  public:
@@ -25,24 +24,19 @@ class DirectConvolution final : public LinearMap<T> {
 
   const T* forward_weights(Team& team, const T* weights) const override {
     const Matrix<T> transposed{team.shared().array<T>(form_size()), inputs_, outputs_};
-    team.split({0, inputs_}, 64, [&](Worker& /*worker*/, Range part) {
-      image_kernels<T>().transpose(operand(weights, outputs_, inputs_).some_columns(part),
-                                   transposed.some_rows(part));
-    });
+    transpose(team, operand(weights, outputs_, inputs_), transposed, /*add=*/false);
     return transposed.data;
   }
 
   void store_gradient(Team& team, const T* form, T* g, bool add) const override {
-    team.split({0, form_size()}, Team::vector_grain, [&](Worker& /*worker*/, Range part) {
-      if (add) return vector_kernels<T>().add(form + part.first, g + part.first, part.size);
-      std::copy_n(form + part.first, part.size, g + part.first);
-    });
+    transpose(team, operand(form, inputs_, outputs_), {g, outputs_, inputs_}, add);
   }
 
   void forward(Worker& worker, std::size_t images, const T* weights, const T* in,
                T* out) const override {
     for_blocks(worker, images, in, [&](Range rows, Matrix<const T> patches, T* /*scratch*/) {
-      worker.multiply(Product<T>{patches, operand(weights, inputs_, outputs_),
+      worker.multiply(Product<T>{patches,
+                                 operand(weights, inputs_, outputs_),
                                  {out + rows.first * outputs_, rows.size, outputs_}});
     });
   }
@@ -52,22 +46,33 @@ class DirectConvolution final : public LinearMap<T> {
     if (folds) std::fill_n(job.of_in, job.images * windows_.in.size(), 0);
     for_blocks(worker, job.images, job.in, [&](Range rows, Matrix<const T> patches, T* scratch) {
       const auto of_out = operand(job.of_out + rows.first * outputs_, rows.size, outputs_);
-      worker.multiply(Product<T>{of_out.transposed(), patches, {job.of_weights, outputs_, inputs_},
+      worker.multiply(Product<T>{patches.transposed(),
+                                 of_out,
+                                 {job.of_weights, inputs_, outputs_},
                                  job.add || rows.first > 0});
       if (job.of_in == nullptr) return;
       T* of_patches = folds ? scratch : job.of_in + rows.first * inputs_;
-      worker.multiply(
-          Product<T>{of_out, operand(job.weights, outputs_, inputs_), {of_patches, rows.size, inputs_}});
+      worker.multiply(Product<T>{
+          of_out, operand(job.weights, outputs_, inputs_), {of_patches, rows.size, inputs_}});
       if (folds) image_kernels<T>().fold(windows_, rows, of_patches, job.of_in);
     });
   }
 
  private:
+  static void transpose(Team& team, Matrix<const T> from, Matrix<T> to, bool add) {
+    team.split({0, from.columns}, 64, [&](Worker& /*worker*/, Range part) {
+      image_kernels<T>().transpose(from.some_columns(part), to.some_rows(part), add);
+    });
+  }
+
   /// Then the windows are the input itself.
   bool pointwise() const { return windows_.side == 1 && windows_.stride == 1; }
 
   /// The windows to take at once: enough to repay reading the weights.
-  std::size_t block() const { static const int r = getenv("ROWS") ? atoi(getenv("ROWS")) : 256; return r; }
+  std::size_t block() const {
+    static const int r = getenv("ROWS") ? atoi(getenv("ROWS")) : 96;
+    return std::clamp<std::size_t>(std::min(inputs_, outputs_) / 64 * r, r, 4 * r);
+  }
 
   template <class Body>
   void for_blocks(Worker& worker, std::size_t images, const T* in, const Body& body) const {
@@ -76,7 +81,8 @@ class DirectConvolution final : public LinearMap<T> {
     for (std::size_t first = 0; first < all.size; first += block()) {
       const Range rows = all.piece(first, block());
       if (!pointwise()) image_kernels<T>().unfold(windows_, rows, in, scratch);
-      body(rows, operand(pointwise() ? in + first * inputs_ : scratch, rows.size, inputs_), scratch);
+      body(rows, operand(pointwise() ? in + first * inputs_ : scratch, rows.size, inputs_),
+           scratch);
     }
   }
 

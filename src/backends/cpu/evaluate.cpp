@@ -34,7 +34,8 @@ void evaluate_part(Vector& result, std::span<const Term> terms, Range part, T* m
     std::copy_n(chunk.begin(), part.size, mapped + i * map_chunk);
     host[i].z = mapped + i * map_chunk;
   }
-  vector_kernels<T>().combine({host.data(), terms.size()}, result.data<T>() + part.first, part.size);
+  vector_kernels<T>().combine({host.data(), terms.size()}, result.data<T>() + part.first,
+                              part.size);
 }
 
 }  // namespace

@@ -22,12 +22,25 @@ Affine<T> InletPort<T>::term(const nn::Pass& pass, const nn::Source& source, Ran
 }
 
 template <class T>
+void InletPort<T>::announce(const nn::Pass& pass, Range images, Direction direction,
+                            Lookahead& lookahead) const {
+  const auto add = [&](std::optional<nn::Buffer> buffer) {
+    if (buffer) lookahead.add(at(pass, *buffer, images), images.size * in_.shape.size());
+  };
+  const bool backward = direction == Direction::backward;
+  if (backward) add(in_.gradient);
+  add(in_.kept);
+  if (in_.skip && (!backward || in_.skip->norm || !in_.kept)) add(in_.skip->values);
+  add(in_.main.values);
+}
+
+template <class T>
 const T* InletPort<T>::forward(const nn::Pass& pass, Range images, T* scratch) const {
   if (in_.is_plain()) return at(pass, in_.main.values, images);
   T* values = in_.kept ? at(pass, *in_.kept, images) : scratch;
-  channel_kernels<T>().join({images.size * in_.shape.pixels(), in_.shape.channels},
-                            term(pass, in_.main, images),
-                            in_.skip ? term(pass, *in_.skip, images) : Affine<T>{}, in_.relu, values);
+  channel_kernels<T>().join(
+      {images.size * in_.shape.pixels(), in_.shape.channels}, term(pass, in_.main, images),
+      in_.skip ? term(pass, *in_.skip, images) : Affine<T>{}, in_.relu, values);
   return values;
 }
 

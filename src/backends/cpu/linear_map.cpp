@@ -39,7 +39,8 @@ class Average final : public LinearMap<T> {
     const std::size_t channels = shape_.channels;
     std::fill_n(out, images * channels, 0);
     for (std::size_t pixel = 0; pixel < images * shape_.pixels(); ++pixel) {
-      vector_kernels<T>().add(in + pixel * channels, out + pixel / shape_.pixels() * channels, channels);
+      vector_kernels<T>().add(in + pixel * channels, out + pixel / shape_.pixels() * channels,
+                              channels);
     }
     for (std::size_t i = 0; i < images * channels; ++i) out[i] *= share_;
   }
@@ -49,7 +50,8 @@ class Average final : public LinearMap<T> {
     const std::size_t channels = shape_.channels;
     for (std::size_t pixel = 0; pixel < job.images * shape_.pixels(); ++pixel) {
       const T* of_mean = job.of_out + pixel / shape_.pixels() * channels;
-      for (std::size_t c = 0; c < channels; ++c) job.of_in[pixel * channels + c] = share_ * of_mean[c];
+      for (std::size_t c = 0; c < channels; ++c)
+        job.of_in[pixel * channels + c] = share_ * of_mean[c];
     }
   }
 
@@ -61,7 +63,8 @@ class Average final : public LinearMap<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<LinearMap<T>> make_linear_map(const nn::Operation& operation, std::size_t capacity) {
+std::unique_ptr<LinearMap<T>> make_linear_map(const nn::Operation& operation,
+                                              std::size_t capacity) {
   using Kind = nn::Operation::Kind;
   if (operation.kind == Kind::identity) return std::make_unique<Identity<T>>(operation.in.shape);
   if (operation.kind == Kind::average) return std::make_unique<Average<T>>(operation.in.shape);

@@ -12,8 +12,9 @@ Memory::Memory(std::size_t bytes) : size_(bytes) {
   const bool large = bytes >= huge_page / 8;
   const std::size_t alignment = large ? huge_page : cache_line;
   std::size_t space = (ceil_div(bytes, alignment) + 1) * alignment;
-  void* start = large ? mmap(nullptr, space, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                      : std::calloc(space, 1);
+  void* start =
+      large ? mmap(nullptr, space, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+            : std::calloc(space, 1);
   if (start == nullptr || start == MAP_FAILED) throw std::bad_alloc();
   if (large) {
     block_.reset(start, [space](void* block) { munmap(block, space); });

@@ -25,7 +25,7 @@ void Multiplier::multiply_unrounded(const Product<float>& product) {
   const ProductKernels& kernels = product_kernels();
   static const bool off = getenv("NO_OWN");
   if (off || !kernels.suits(product)) return onednn_.multiply(product);
-  kernels.multiply(product, copies_.array<float>(ProductKernels::panel_size));
+  kernels.multiply(product, copies_.array<float>(ProductKernels::workspace_size), lookahead_);
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): overloads the f32 product

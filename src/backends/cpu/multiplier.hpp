@@ -2,6 +2,7 @@
 
 #include <dunlin/base/precision.hpp>
 
+#include "backends/cpu/lookahead.hpp"
 #include "backends/cpu/memory.hpp"
 #include "backends/cpu/onednn.hpp"
 
@@ -19,10 +20,13 @@ class Multiplier {
 
   void multiply_unrounded(const Product<float>& product);
 
+  Lookahead& lookahead() { return lookahead_; }
+
  private:
   Precision precision_;
   OneDnn onednn_;
   Scratch copies_;
+  Lookahead lookahead_;
 };
 
 }  // namespace dunlin::cpu

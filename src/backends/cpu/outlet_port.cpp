@@ -15,16 +15,27 @@ T* OutletPort<T>::at(const nn::Pass& pass, nn::Buffer buffer, Range images) cons
 }
 
 template <class T>
+void OutletPort<T>::announce(const nn::Pass& pass, Range images, Direction direction,
+                             Lookahead& lookahead) const {
+  const std::size_t size = images.size * out_.shape.size();
+  if (out_.pool_choices) lookahead.add(at(pass, *out_.pool_choices, images), size);
+  if (direction == Direction::backward) lookahead.add(at(pass, out_.gradient, images), size);
+  lookahead.add(at(pass, out_.values, images), size);
+}
+
+template <class T>
 T* OutletPort<T>::destination(const nn::Pass& pass, Range images, T* scratch) const {
   return out_.pool_choices ? scratch : at(pass, out_.values, images);
 }
 
 template <class T>
-void OutletPort<T>::forward(const nn::Pass& pass, Range images, std::size_t worker, const T* mapped) {
+void OutletPort<T>::forward(const nn::Pass& pass, Range images, std::size_t worker,
+                            const T* mapped) {
   const Extent extent{images.size * out_.shape.pixels(), out_.shape.channels};
   T* values = at(pass, out_.values, images);
   if (out_.pool_choices) {
-    image_kernels<T>().pool(mapped_, images.size, mapped, values, at(pass, *out_.pool_choices, images));
+    image_kernels<T>().pool(mapped_, images.size, mapped, values,
+                            at(pass, *out_.pool_choices, images));
   }
   if (out_.biases || out_.relu) {
     const T* biases = out_.biases ? pass.x.data<T>() + *out_.biases : nullptr;
@@ -51,7 +62,8 @@ const T* OutletPort<T>::backward(const nn::Pass& pass, Range images, std::size_t
   const T* gradient = at(pass, out_.gradient, images);
   if (out_.norm) {
     const BatchNorm<T> norm(pass, *out_.norm, out_.shape);
-    channel_kernels<T>().join(extent, {gradient, norm.row(nn::Norm::scale), norm.row(nn::Norm::offset)},
+    channel_kernels<T>().join(extent,
+                              {gradient, norm.row(nn::Norm::scale), norm.row(nn::Norm::offset)},
                               {values, norm.row(nn::Norm::slope)}, /*relu=*/false, scratch);
     gradient = scratch;
   }

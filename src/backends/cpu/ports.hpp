@@ -2,16 +2,23 @@
 
 #include "backends/cpu/channel_sums.hpp"
 #include "backends/cpu/kernels/channel_kernels.hpp"
+#include "backends/cpu/lookahead.hpp"
 #include "nn/kernels.hpp"
 
 // The two ends of an operation, applied to some images at a time. Each `scratch` has room for them.
 
 namespace dunlin::cpu {
 
+enum class Direction { forward, backward };
+
 template <class T>
 class InletPort {
  public:
   InletPort(const nn::Inlet& inlet, std::size_t workers);
+
+  /// Names the memory that a pass will touch for these images.
+  void announce(const nn::Pass& pass, Range images, Direction direction,
+                Lookahead& lookahead) const;
 
   /// What the linear map takes.
   const T* forward(const nn::Pass& pass, Range images, T* scratch) const;
@@ -40,6 +47,10 @@ class OutletPort {
  public:
   OutletPort(const nn::Operation& operation, std::size_t workers);
 
+  /// Names the memory that a pass will touch for these images.
+  void announce(const nn::Pass& pass, Range images, Direction direction,
+                Lookahead& lookahead) const;
+
   /// Where the linear map should write.
   T* destination(const nn::Pass& pass, Range images, T* scratch) const;
 
@@ -48,7 +59,8 @@ class OutletPort {
   void finish_forward(const nn::Pass& pass);
 
   /// The gradient at the linear map's output. Only pooling needs `unpooled`.
-  const T* backward(const nn::Pass& pass, Range images, std::size_t worker, T* scratch, T* unpooled);
+  const T* backward(const nn::Pass& pass, Range images, std::size_t worker, T* scratch,
+                    T* unpooled);
   void finish_backward(Vector& g, bool add);
 
  private:

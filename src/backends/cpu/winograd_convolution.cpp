@@ -40,8 +40,9 @@ class WinogradConvolution final : public LinearMap<float> {
       float* swapped = worker.chunk.array<float>(filters.range.size * taps * outputs);
       for (std::size_t tap = 0; tap < taps; ++tap) {
         const Matrix<const float> from{weights + tap * inputs, outputs, inputs, taps * inputs};
-        image_kernels<float>().transpose(from.some_columns(filters.range),
-                                         {swapped + tap * outputs, filters.range.size, outputs, taps * outputs});
+        image_kernels<float>().transpose(
+            from.some_columns(filters.range),
+            {swapped + tap * outputs, filters.range.size, outputs, taps * outputs});
       }
       Tiles own = filters;
       own.range.first = 0;
@@ -72,9 +73,10 @@ class WinogradConvolution final : public LinearMap<float> {
       const std::size_t rows = ins.range.size;
       kernels_.transform(Of::input, ins, in, v);
       for (std::size_t point = 0; point < winograd_points; ++point) {
-        worker.multiply_unrounded({operand(v + point * ins.pitch, rows, in_.channels),
-                                   operand(weights + point * filter_pitch_, in_.channels, out_.channels),
-                                   {m + point * outs.pitch, rows, out_.channels}});
+        worker.multiply_unrounded(
+            {operand(v + point * ins.pitch, rows, in_.channels),
+             operand(weights + point * filter_pitch_, in_.channels, out_.channels),
+             {m + point * outs.pitch, rows, out_.channels}});
       }
       kernels_.transform_back(Of::output, outs, m, out);
     });
@@ -90,11 +92,13 @@ class WinogradConvolution final : public LinearMap<float> {
         const std::size_t filters = point * filter_pitch_;
         const auto of_m = operand(m + point * outs.pitch, rows, out_.channels);
         float* v_here = v + point * ins.pitch;
-        worker.multiply_unrounded({of_m.transposed(), operand(v_here, rows, in_.channels),
+        worker.multiply_unrounded({of_m.transposed(),
+                                   operand(v_here, rows, in_.channels),
                                    {job.of_weights + filters, out_.channels, in_.channels},
                                    job.add || ins.range.first > 0});
         if (job.of_in == nullptr) continue;
-        worker.multiply_unrounded({of_m, operand(job.weights + filters, out_.channels, in_.channels),
+        worker.multiply_unrounded({of_m,
+                                   operand(job.weights + filters, out_.channels, in_.channels),
                                    {v_here, rows, in_.channels}});
       }
       if (job.of_in != nullptr) kernels_.transform_back(Of::input, ins, v, job.of_in);
@@ -103,7 +107,10 @@ class WinogradConvolution final : public LinearMap<float> {
 
  private:
   /// The tiles to take at once: few enough for the cache, and enough to repay reading the filters.
-  std::size_t block() const { static const int r = getenv("TILES") ? atoi(getenv("TILES")) : 64; return std::clamp<std::size_t>(std::min(in_.channels, out_.channels), r, 256); }
+  std::size_t block() const {
+    static const int r = getenv("TILES") ? atoi(getenv("TILES")) : 64;
+    return std::clamp<std::size_t>(std::min(in_.channels, out_.channels), r, 256);
+  }
 
   template <class Body>
   void for_blocks(Worker& worker, std::size_t images, const Body& body) const {
@@ -146,7 +153,8 @@ bool winograd_pays(const nn::Operation& op, std::size_t capacity) {
   const std::size_t outputs = op.mapped.channels;
   const std::size_t tiles = capacity * tiles_of(op.mapped);
   const std::size_t direct = 9 * capacity * op.mapped.pixels() * inputs * outputs;
-  return winograd_points * ((tiles + 32) * inputs * outputs + 8 * tiles * (inputs + outputs)) < direct;
+  return winograd_points * ((tiles + 32) * inputs * outputs + 8 * tiles * (inputs + outputs)) <
+         direct;
 }
 
 std::unique_ptr<LinearMap<float>> make_winograd_convolution(const nn::Operation& operation) {

@@ -16,35 +16,40 @@ namespace dunlin::cpu::HWY_NAMESPACE {
 namespace {
 
 /// Calls inside(patch, image, length) for each run of the patches that shows the images, and
-/// outside(patch, length) for each run of padding. The arguments are offsets.
+/// outside(patch, length) for each run of padding, in the order of the patches. These are offsets.
 template <class Inside, class Outside>
-HWY_INLINE void for_runs(const Windows w, Range range, const Inside& inside, const Outside& outside) {
+HWY_INLINE void for_runs(const Windows w, Range range, const Inside& inside,
+                         const Outside& outside) {
   const std::size_t pad = w.side / 2;
   const std::size_t channels = w.in.channels;
   const std::size_t run = w.side * channels;
+  const std::size_t row_size = w.in.width * channels;
+  std::size_t patch = 0;
   for (std::size_t window = range.first; window < range.end();) {
     const std::size_t image = window / w.out.pixels();
     const std::size_t y = window % w.out.pixels() / w.out.width * w.stride;
-    const std::size_t first = window % w.out.width;
-    const std::size_t count = range.piece(window, w.out.width - first).size;
-    for (std::size_t dy = 0; dy < w.side; ++dy) {
-      const bool shown = y + dy >= pad && y + dy - pad < w.in.height;
-      const std::size_t row = (image * w.in.height + y + dy - pad) * w.in.width;
-      std::size_t patch = (window - range.first) * w.size() + dy * run;
-      for (std::size_t i = 0, x = first * w.stride; i < count; ++i, x += w.stride, patch += w.size()) {
-        if (!shown) {
+    const std::size_t end = range.piece(window, w.out.width - window % w.out.width).end();
+    const bool rows_inside = y >= pad && y + pad < w.in.height;
+    for (std::size_t x = window % w.out.width * w.stride; window < end; ++window, x += w.stride) {
+      // Positions before the first wrap around, and come back when the padding is skipped.
+      std::size_t start = (image * w.in.height + y - pad) * row_size + (x - pad) * channels;
+      if (rows_inside && x >= pad && x + pad < w.in.width) {
+        for (std::size_t dy = 0; dy < w.side; ++dy, patch += run, start += row_size)
+          inside(patch, start, run);
+        continue;
+      }
+      const std::size_t left = (pad - std::min(x, pad)) * channels;
+      const std::size_t right = std::min(w.side, w.in.width + pad - x) * channels;
+      for (std::size_t dy = 0; dy < w.side; ++dy, patch += run, start += row_size) {
+        if (y + dy - pad >= w.in.height) {
           outside(patch, run);
-        } else if (x >= pad && x + pad < w.in.width) {
-          inside(patch, (row + x - pad) * channels, run);
-        } else {
-          const std::size_t left = x < pad ? pad - x : 0;
-          const std::size_t right = std::min(w.side, w.in.width + pad - x);
-          outside(patch, run);
-          inside(patch + left * channels, (row + x + left - pad) * channels, (right - left) * channels);
+          continue;
         }
+        outside(patch, left);
+        inside(patch + left, start + left, right - left);
+        outside(patch + right, run - right);
       }
     }
-    window += count;
   }
 }
 
@@ -71,16 +76,21 @@ template <class T>
 class Kernels final : public ImageKernels<T> {
  public:
   void unfold(const Windows& windows, Range range, const T* images, T* patches) const override {
-    const auto copy = [=](std::size_t patch, std::size_t image, std::size_t length) DUNLIN_INLINE {
-      for_lanes<T>(0, length, [&](auto d, std::size_t i) DUNLIN_INLINE {
-        hn::StoreU(hn::LoadU(d, images + image + i), d, patches + patch + i);
-      });
+    const auto unfold_by = [&](auto d) DUNLIN_INLINE {
+      const auto copy = [=](std::size_t patch, std::size_t image,
+                            std::size_t length) DUNLIN_INLINE {
+        for (std::size_t i = 0; i < length; i += hn::Lanes(d)) {
+          hn::StoreU(hn::LoadU(d, images + image + i), d, patches + patch + i);
+        }
+      };
+      const auto clear = [=](std::size_t patch, std::size_t length) DUNLIN_INLINE {
+        for (std::size_t i = 0; i < length; i += hn::Lanes(d))
+          hn::StoreU(hn::Zero(d), d, patches + patch + i);
+      };
+      for_runs(windows, range, copy, clear);
     };
-    const auto clear = [=](std::size_t patch, std::size_t length) DUNLIN_INLINE {
-      for_lanes<T>(patch, patch + length,
-                   [&](auto d, std::size_t i) DUNLIN_INLINE { hn::StoreU(hn::Zero(d), d, patches + i); });
-    };
-    for_runs(windows, range, copy, clear);
+    if (windows.side * windows.in.channels <= 4) return unfold_by(hn::CappedTag<T, 4>());
+    unfold_by(hn::ScalableTag<T>());
   }
 
   void fold(const Windows& windows, Range range, const T* patches, T* images) const override {
@@ -120,13 +130,22 @@ class Kernels final : public ImageKernels<T> {
     });
   }
 
-  void transpose(Matrix<const T> from, Matrix<T> to) const override {
-    constexpr std::size_t block = 8;
-    for (std::size_t first = 0; first < from.rows; first += block) {
-      const std::size_t end = std::min(from.rows, first + block);
-      for (std::size_t j = 0; j < from.columns; ++j) {
-        for (std::size_t i = first; i < end; ++i) {
-          to.data[j * to.row_step + i] = from.data[i * from.row_step + j];
+  void transpose(Matrix<const T> from, Matrix<T> to, bool add) const override {
+    constexpr std::size_t block = 16;
+    for (std::size_t top = 0; top < from.rows; top += block) {
+      const std::size_t height = std::min(block, from.rows - top);
+      for (std::size_t left = 0; left < from.columns; left += block) {
+        const std::size_t width = std::min(block, from.columns - left);
+        // Through a small copy, each cache line of either matrix is visited once.
+        std::array<T, block * block> copy;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+        for (std::size_t i = 0; i < height; ++i) {
+          const T* row = from.data + (top + i) * from.row_step + left;
+          for (std::size_t j = 0; j < width; ++j) copy[j * block + i] = row[j];
+        }
+        for (std::size_t j = 0; j < width; ++j) {
+          T* row = to.data + (left + j) * to.row_step + top;
+          for (std::size_t i = 0; i < height; ++i)
+            row[i] = copy[j * block + i] + (add ? row[i] : 0);
         }
       }
     }

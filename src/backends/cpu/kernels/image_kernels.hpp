@@ -22,21 +22,23 @@ class ImageKernels {
  public:
   virtual ~ImageKernels() = default;
 
-  /// Writes a row of `patches` for each window in `range`.
+  /// Writes a row of `patches` for each window in `range`. It moves whole vectors, so both arrays
+  /// need a cache line to spare at the end.
   virtual void unfold(const Windows& windows, Range range, const T* images, T* patches) const = 0;
 
   /// The transpose of `unfold`, added to the images.
   virtual void fold(const Windows& windows, Range range, const T* patches, T* images) const = 0;
 
   /// 2×2 maxima of `count` images of `shape`. A choice is 0 to 3, the first of equals.
-  virtual void pool(Shape shape, std::size_t count, const T* images, T* maxima, T* choices) const = 0;
+  virtual void pool(Shape shape, std::size_t count, const T* images, T* maxima,
+                    T* choices) const = 0;
 
   /// Writes each value at its choice, and zeros elsewhere.
   virtual void unpool(Shape shape, std::size_t count, const T* values, const T* choices,
                       T* images) const = 0;
 
   /// Both matrices have contiguous rows.
-  virtual void transpose(Matrix<const T> from, Matrix<T> to) const = 0;
+  virtual void transpose(Matrix<const T> from, Matrix<T> to, bool add = false) const = 0;
 };
 
 template <class T>

@@ -25,7 +25,7 @@ constexpr std::size_t widest_tile = HWY_TARGET == HWY_AVX3 ? 4 : 2;
 
 /// `Rows` rows of a product that is `Width` vectors wide, held in registers.
 template <std::size_t Rows, std::size_t Width>
-HWY_INLINE void tile(const Product<float>& p, std::size_t first) {
+HWY_INLINE void tile(const Product<float>& p, std::size_t first, Lookahead& lookahead) {
   const std::size_t a_row = p.a.row_step;
   const std::size_t a_column = p.a.column_step;
   const std::size_t b_row = p.b.row_step;
@@ -36,7 +36,12 @@ HWY_INLINE void tile(const Product<float>& p, std::size_t first) {
   const auto place = [&](std::size_t i) { return c + i / Width * c_row + i % Width * lanes; };
   std::array<Vec, Rows * Width> sum;
   unrolled<Rows * Width>([&](std::size_t i) DUNLIN_INLINE { sum[i] = hn::Zero(d); });
-  for (std::size_t k = p.a.columns; k > 0; --k, a += a_column, b += b_row) {
+  constexpr std::size_t pace = Width == 1 ? 32 : 64;
+  const std::byte* wanted = lookahead.take(pace * p.a.columns);
+  const std::size_t advance = wanted != nullptr ? pace : 0;
+  if (wanted == nullptr) wanted = reinterpret_cast<const std::byte*>(b);
+  for (std::size_t k = p.a.columns; k > 0; --k, a += a_column, b += b_row, wanted += advance) {
+    __builtin_prefetch(wanted, 0, 2);
     std::array<Vec, Width> right;
     unrolled<Width>([&](std::size_t v) DUNLIN_INLINE { right[v] = hn::LoadU(d, b + v * lanes); });
     unrolled<Rows>([&](std::size_t r) DUNLIN_INLINE {
@@ -54,33 +59,36 @@ HWY_INLINE void tile(const Product<float>& p, std::size_t first) {
 
 /// Tiles down the product from row `first`, in ever shorter ones at the end.
 template <std::size_t Width, std::size_t Rows = (Width == widest_tile ? 6 : 8)>
-HWY_NOINLINE void strip(const Product<float>& p, std::size_t first = 0) {
-  for (; first + Rows <= p.c.rows; first += Rows) tile<Rows, Width>(p, first);
+HWY_NOINLINE void strip(const Product<float>& p, Lookahead& lookahead, std::size_t first = 0) {
+  for (; first + Rows <= p.c.rows; first += Rows) tile<Rows, Width>(p, first, lookahead);
   if constexpr (Rows > 1) {
-    if (first < p.c.rows) strip<Width, std::bit_floor(Rows - 1)>(p, first);
+    if (first < p.c.rows) strip<Width, std::bit_floor(Rows - 1)>(p, lookahead, first);
   }
+}
+
+/// A copy whose rows or columns, whichever are contiguous, lie `pitch` apart.
+Matrix<const float> packed(Matrix<const float> m, float* copy, std::size_t pitch) {
+  if (m.column_step != 1) return packed(m.transposed(), copy, pitch).transposed();
+  for (std::size_t i = 0; i < m.rows; ++i) {
+    const float* from = m.data + i * m.row_step;
+    float* to = copy + i * pitch;
+    for_lanes<float>(0, m.columns, [=](auto tag, std::size_t j) DUNLIN_INLINE {
+      hn::StoreU(hn::LoadU(tag, from + j), tag, to + j);
+    });
+  }
+  return {copy, m.rows, m.columns, pitch};
 }
 
 /// Strips across the product from column `first`, in ever narrower ones at the end.
 template <std::size_t Width>
-void strips(const Product<float>& p, float* panel, std::size_t first = 0) {
+void strips(const Product<float>& p, float* panel, Lookahead& lookahead, std::size_t first = 0) {
   constexpr std::size_t columns = Width * lanes;
   for (; first + columns <= p.c.columns; first += columns) {
-    Product<float> part{p.a, p.b.some_columns({first, columns}), p.c.some_columns({first, columns}),
-                        p.add};
-    // Rows that lie far apart would compete for the same cache sets.
-    if (p.b.row_step > 64 && p.c.rows > 24) {
-      for (std::size_t k = 0; k < p.b.rows; ++k) {
-        unrolled<Width>([&](std::size_t v) DUNLIN_INLINE {
-          hn::StoreU(hn::LoadU(d, part.b.data + k * p.b.row_step + v * lanes), d,
-                     panel + k * columns + v * lanes);
-        });
-      }
-      part.b = {panel, p.b.rows, columns};
-    }
-    strip<Width>(part);
+    Matrix<const float> b = p.b.some_columns({first, columns});
+    if (b.row_step > 64 && p.c.rows > 24) b = packed(b, panel, columns);
+    strip<Width>({p.a, b, p.c.some_columns({first, columns}), p.add}, lookahead);
   }
-  if constexpr (Width > 1) strips<Width - 1>(p, panel, first);
+  if constexpr (Width > 1) strips<Width - 1>(p, panel, lookahead, first);
 }
 
 class Kernels final : public ProductKernels {
@@ -89,12 +97,29 @@ class Kernels final : public ProductKernels {
     return lanes >= 8 && p.b.column_step == 1 && p.c.columns % lanes == 0;
   }
 
-  void multiply(const Product<float>& p, float* panel) const override {
-    static const std::size_t depth = getenv("DEPTH") ? atoi(getenv("DEPTH")) : 256;
-    const Range all{0, p.a.columns};
-    for (std::size_t k = 0; k < all.size; k += depth) {
-      const Range part = all.piece(k, depth);
-      strips<widest_tile>({p.a.some_columns(part), p.b.some_rows(part), p.c, p.add || k > 0}, panel);
+  // Rows that lie far apart compete for a few cache sets, so blocks that are read often are copied.
+  void multiply(const Product<float>& p, float* workspace, Lookahead& lookahead) const override {
+    static const std::size_t most_rows = getenv("MC") ? atoi(getenv("MC")) : 384;
+    static const std::size_t most_depth = getenv("DEPTH") ? atoi(getenv("DEPTH")) : 256;
+    static const std::size_t far = getenv("FAR") ? atoi(getenv("FAR")) : 256;
+    const std::size_t step = std::max(p.a.row_step, p.a.column_step);
+    const bool copies = step % far == 0 && p.c.columns > widest_tile * lanes &&
+                        (step > most_depth || p.a.column_step != 1);
+    const std::size_t heights = ceil_div(p.c.rows, most_rows);
+    const std::size_t depths = ceil_div(p.a.columns, most_depth);
+    for (std::size_t i = 0; i < heights; ++i) {
+      const Range rows = heights == 1 ? Range{0, p.c.rows} : Range{0, p.c.rows}.part(i, heights);
+      for (std::size_t k = 0; k < depths; ++k) {
+        const Range depth =
+            depths == 1 ? Range{0, p.a.columns} : Range{0, p.a.columns}.part(k, depths);
+        Matrix<const float> a = p.a.some_rows(rows).some_columns(depth);
+        if (copies)
+          a = packed(
+              a, workspace + most_depth * 64,
+              (ceil_div<std::size_t>(a.column_step == 1 ? depth.size : rows.size, 16) | 1) * 16);
+        strips<widest_tile>({a, p.b.some_rows(depth), p.c.some_rows(rows), p.add || k > 0},
+                            workspace, lookahead);
+      }
     }
   }
 

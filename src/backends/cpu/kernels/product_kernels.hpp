@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/cpu/lookahead.hpp"
 #include "backends/cpu/matrix.hpp"
 
 #include <cstdint>
@@ -10,14 +11,14 @@ namespace dunlin::cpu {
 /// operand. This kernel costs nothing to call and reads that operand where it lies.
 class ProductKernels {
  public:
-  static constexpr std::size_t panel_size = 512 * 64;
+  static constexpr std::size_t workspace_size = 1 << 18;
 
   virtual ~ProductKernels() = default;
 
   virtual bool suits(const Product<float>& product) const = 0;
 
-  /// `panel` is working space of `panel_size`.
-  virtual void multiply(const Product<float>& product, float* panel) const = 0;
+  virtual void multiply(const Product<float>& product, float* workspace,
+                        Lookahead& lookahead) const = 0;
 
   /// Writes the bits of the nearest bf16 numbers, row after row.
   virtual void round_to_bf16(Matrix<const float> matrix, std::uint16_t* out) const = 0;

@@ -31,7 +31,8 @@ HWY_INLINE void combine_at(D d, std::span<const HostTerm<T>> terms, T* result, s
   unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { sum[v] = hn::Zero(d); });
   for (const HostTerm<T>& term : terms) {
     Vectors z;
-    unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { z[v] = hn::LoadU(d, term.z + i + v * lanes); });
+    unrolled<Count>([&](std::size_t v)
+                        DUNLIN_INLINE { z[v] = hn::LoadU(d, term.z + i + v * lanes); });
     if (term.kind == Term::Kind::sign) {
       unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { z[v] = sign(d, z[v]); });
     }
@@ -42,10 +43,12 @@ HWY_INLINE void combine_at(D d, std::span<const HostTerm<T>> terms, T* result, s
         sum[v] = hn::MulAdd(weight, hn::LoadU(d, copy + v * lanes) - z[v], sum[v]);
       });
     }
-    unrolled<Count>([&](std::size_t v)
-                        DUNLIN_INLINE { sum[v] = hn::MulAdd(hn::Set(d, term.scale), z[v], sum[v]); });
+    unrolled<Count>([&](std::size_t v) DUNLIN_INLINE {
+      sum[v] = hn::MulAdd(hn::Set(d, term.scale), z[v], sum[v]);
+    });
   }
-  unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { hn::StoreU(sum[v], d, result + i + v * lanes); });
+  unrolled<Count>([&](std::size_t v)
+                      DUNLIN_INLINE { hn::StoreU(sum[v], d, result + i + v * lanes); });
 }
 
 template <class Stored, class T>

@@ -108,8 +108,12 @@ struct OutputRule {
     const V odd_a = plus(d, y[1], aa, y[3]);
     const V even_b = plus(d, y[0], bb, y[2]);
     const V odd_b = plus(d, y[1], bb, y[3]);
-    return {y[0], plus(d, even_a, a, odd_a), plus(d, even_a, -a, odd_a),
-            plus(d, even_b, b, odd_b), plus(d, even_b, -b, odd_b), y[3]};
+    return {y[0],
+            plus(d, even_a, a, odd_a),
+            plus(d, even_a, -a, odd_a),
+            plus(d, even_b, b, odd_b),
+            plus(d, even_b, -b, odd_b),
+            y[3]};
   }
 
   template <class D, class V>
