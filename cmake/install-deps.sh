@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# Installs what building and testing Dunlin needs, if it is missing: Debian's packages with root or
+# sudo, and otherwise conda-forge's into build/deps (or $DUNLIN_PREFIX). --conda chooses the latter.
+set -euo pipefail
+# shellcheck source=jobs/environment.sh
+source "$(dirname "$0")/../jobs/environment.sh"
+
+debian=(g++ cmake ninja-build pkg-config openmpi-bin libopenmpi-dev libeigen3-dev libopenblas-dev
+  liblapacke-dev libhdf5-dev libdnnl-dev libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev
+  libtomlplusplus-dev zlib1g-dev libarchive-dev libpng-dev libturbojpeg0-dev libgtest-dev libgmock-dev)
+# Dunlin builds and runs without these.
+debian_extras=(dataset-fashion-mnist hdf5-plugin-lzf)
+conda=(c-compiler cxx-compiler cmake ninja pkg-config openmpi eigen openblas 'liblapacke=*=*openblas'
+  hdf5 'onednn=*=omp*' libhwy fmt cli11 nlohmann_json tomlplusplus zlib libarchive libpng
+  libjpeg-turbo gtest gmock)
+
+installed() {
+  for package; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || return 1
+  done
+}
+
+apt_get() {
+  local as_root=(env)
+  ((EUID == 0)) || as_root=(sudo --non-interactive env)
+  "${as_root[@]}" DEBIAN_FRONTEND=noninteractive apt-get --yes -qq --no-install-recommends "$@" >/dev/null
+}
+
+from_debian() {
+  installed "${debian[@]}" "${debian_extras[@]}" && return
+  echo "Installing Debian packages..."
+  apt_get update || true
+  apt_get install "${debian[@]}"
+  for package in "${debian_extras[@]}"; do
+    apt_get install "$package" || echo "Going on without $package."
+  done
+}
+
+from_conda() {
+  local manager
+  if ! manager=$(command -v micromamba || command -v mamba || command -v conda); then
+    echo "$0: without root this needs micromamba, mamba or conda on the PATH" >&2
+    exit 1
+  fi
+  echo "Installing conda-forge packages into $dunlin_prefix..."
+  "$manager" create --yes --quiet --prefix "$dunlin_prefix" --override-channels -c conda-forge "${conda[@]}"
+  touch "$dunlin_prefix/.complete"
+}
+
+if [[ -f $dunlin_prefix/.complete ]]; then
+  exit 0
+elif [[ ${1:-} == --conda ]]; then
+  from_conda
+elif command -v apt-get >/dev/null && { ((EUID == 0)) || sudo --non-interactive true 2>/dev/null; }; then
+  from_debian
+elif ! installed "${debian[@]}"; then
+  from_conda
+fi

@@ -1,0 +1,48 @@
+find_package(GTest REQUIRED)
+
+add_library(dunlin_test_support STATIC support/files.cpp)
+target_include_directories(dunlin_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(dunlin_test_support PUBLIC dunlin dunlin_internal GTest::gmock)
+
+file(GLOB library_tests CONFIGURE_DEPENDS */*_test.cpp)
+file(GLOB command_tests CONFIGURE_DEPENDS apps/*_test.cpp)
+list(REMOVE_ITEM library_tests ${command_tests})
+
+add_executable(library-tests support/mpi_main.cpp support/reference_network.cpp ${library_tests})
+add_executable(command-tests support/commands.cpp ${command_tests})
+target_link_libraries(library-tests PRIVATE dunlin_test_support)
+target_link_libraries(command-tests PRIVATE dunlin_test_support GTest::gmock_main)
+target_compile_definitions(command-tests PRIVATE
+  DUNLIN_ROOT="${PROJECT_SOURCE_DIR}" DUNLIN_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(command-tests dunlin-dsgd dunlin-dmsp dunlin-data)
+set_target_properties(library-tests command-tests PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+# Tests are not timed, and compile in half the time this way.
+target_compile_options(library-tests PRIVATE -O1)
+target_compile_options(command-tests PRIVATE -O0)
+
+function(dunlin_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  # Open MPI never frees some of its own memory.
+  set_tests_properties(${name} PROPERTIES TIMEOUT 400 
+    ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;GTEST_BRIEF=1;GTEST_COLOR=no")
+endfunction()
+
+set(launch ${CMAKE_CURRENT_SOURCE_DIR}/support/launch.sh)
+set(tests $<TARGET_FILE:library-tests>)
+
+# The suites whose names start with Agents run at each number of ranks, and the others on one.
+dunlin_test(one-agent ${launch} 1 ${tests} --gtest_filter=-Agents*)
+foreach(ranks 1 2 3 4 7)
+  dunlin_test(agents-${ranks} ${launch} ${ranks} ${tests} --gtest_filter=Agents*)
+endforeach()
+foreach(instructions AVX2 SSE41)
+  dunlin_test(kernels-${instructions} ${CMAKE_COMMAND} -E env ONEDNN_MAX_CPU_ISA=${instructions}
+              ${launch} 1 ${tests} --gtest_filter=Cpu*:Network*)
+endforeach()
+foreach(suite BadInput DataTool Import Train Learn RunFolder Reference)
+  dunlin_test(commands-${suite} command-tests --gtest_filter=${suite}.*)
+endforeach()
+set_tests_properties(commands-Reference PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+dunlin_test(layers ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)

@@ -1,0 +1,121 @@
+#include <dunlin/api/learning.hpp>
+
+#include "dictionary/synthetic.hpp"
+#include "support/dense_mixing.hpp"
+#include "support/testing.hpp"
+
+#include <Eigen/SVD>
+
+namespace dunlin::test {
+namespace {
+
+using namespace dictionary;
+
+constexpr int n = 10;
+
+/// Agent i's rows of 8,000: shards are unequal, and the second has fewer samples than dimensions.
+Matrix signals(const Matrix& atoms, int agent, int agents) {
+  const auto start = [&](int i) -> std::size_t {
+    if (i == agents) return 8000;
+    return i == 2 ? 8000 / agents + 3 : 8000 * i / agents;
+  };
+  return random_codes({start(agent), start(agent + 1) - start(agent)}, atoms.rows(), 0.3, 0) *
+         atoms;
+}
+
+Numbers flat(const Matrix& m) { return {m.data(), m.data() + m.size()}; }
+
+Samples table(const Matrix& rows) {
+  return {{.channels = static_cast<std::size_t>(rows.cols())}, flat(rows)};
+}
+
+Matrix own_signals(const Agent& agent, const Matrix& atoms) {
+  return signals(atoms, agent.comm().rank(), agent.comm().size());
+}
+
+double figure(const LearnResult& result, std::string_view name) {
+  return find_metric(result.summary, name).value_or(NAN);
+}
+
+TEST(AgentsLearning, PlainDmspEqualsItsMatrixForm) {
+  const Matrix atoms = random_dictionary(n, 1, 1);
+  for (const char* topology : {"ring", "star", "complete"}) {
+    Agent agent(MPI_COMM_WORLD,
+                {.topology = topology, .precision = "f64", .threads = 2, .seed = 6});
+    const LearnResult result = Learning(agent, {.rounds = 2, .iterations = 4, .plain = true},
+                                        table(own_signals(agent, atoms)))
+                                   .run();
+
+    const int d = agent.comm().size();
+    const Eigen::MatrixXd w = dense_mixing(topology, d) * dense_mixing(topology, d);
+    Random random(6, Stream::dictionary);
+    std::vector<Matrix> a(d, polar(gaussian(n, n, random)));
+    for (int iteration = 0; iteration < 4; ++iteration) {
+      std::vector<Matrix> mixed(d, Matrix::Zero(n, n));
+      for (int j = 0; j < d; ++j) {
+        const Matrix y = signals(atoms, j, d).transpose();
+        const Matrix g = (a[j] * y).array().cube().matrix() * y.transpose();
+        for (int i = 0; i < d; ++i) mixed[i] += w(i, j) * g;
+      }
+      for (int i = 0; i < d; ++i) {
+        const Eigen::JacobiSVD<Matrix, Eigen::NoQRPreconditioner> svd(
+            mixed[i], Eigen::ComputeFullU | Eigen::ComputeFullV);
+        a[i] = svd.matrixU() * svd.matrixV().transpose();
+      }
+    }
+    EXPECT_LT(relative_error(result.own_dictionary, flat(a[agent.comm().rank()])), 1e-10)
+        << topology;
+  }
+}
+
+TEST(AgentsLearning, TheDefaultFindsTheSameAtomsAsThePaperInFewerIterations) {
+  const Matrix atoms = random_dictionary(n, 1, 2);
+  Agent agent(MPI_COMM_WORLD, {.topology = "path"});
+  const auto learn = [&](LearnOptions options) {
+    return Learning(agent, std::move(options), table(own_signals(agent, atoms)), flat(atoms)).run();
+  };
+  const LearnResult plain = learn({.rounds = 200, .plain = true});
+  const LearnResult quick = learn({.orthogonal = true});
+  EXPECT_LT(figure(plain, "recovery_error"), 0.003);
+  EXPECT_NEAR(figure(quick, "recovery_error"), figure(plain, "recovery_error"), 1e-5);
+  EXPECT_LT(figure(quick, "iterations"), figure(plain, "iterations") + 6);
+  EXPECT_LT(figure(quick, "consensus_error"), 1e-3);
+}
+
+TEST(AgentsLearning, WhiteningCopesWithConditionOffsetAndAnyScale) {
+  const Matrix atoms = random_dictionary(n, 30, 3);
+  for (const double scale : {1e-100, 6e4, 1e100}) {
+    Agent agent(MPI_COMM_WORLD, {.topology = "erdos-renyi:0.4"});
+    const Matrix rows = scale * (own_signals(agent, atoms).array() + 100);
+    const LearnResult result = Learning(agent, {}, table(rows), flat(atoms)).run();
+    EXPECT_LT(figure(result, "atom_error"), 0.06) << scale;
+    EXPECT_EQ(figure(result, "converged"), 1);
+  }
+}
+
+TEST(AgentsLearning, AgentsAgreeWhereTheDataHaveNullDirections) {
+  Matrix atoms = Matrix::Zero(n - 3, n);
+  atoms.leftCols(n - 1) = random_dictionary(n - 1, 1, 4).topRows(n - 3);
+  for (const bool orthogonal : {false, true}) {
+    Agent agent(MPI_COMM_WORLD);
+    Samples samples = table(own_signals(agent, atoms));
+    const Numbers values = std::get<Numbers>(samples.values);
+    samples.values = std::vector<float>(values.begin(), values.end());
+    const LearnResult result =
+        Learning(agent, {.orthogonal = orthogonal}, samples, flat(atoms)).run();
+    EXPECT_EQ(result.atoms, orthogonal ? n : n - 3);
+    EXPECT_LT(figure(result, "atom_error"), 0.06) << orthogonal;
+    EXPECT_LT(figure(result, "consensus_error"), 1e-2) << orthogonal;
+  }
+}
+
+TEST(AgentsLearning, SamplesThatDoNotVaryAreRefused) {
+  Agent agent(MPI_COMM_WORLD);
+  EXPECT_THAT(message_of([&] { Learning(agent, {}, table(Matrix::Zero(5, 3))); }),
+              HasSubstr("only zeros"));
+  EXPECT_THAT(message_of([&] { Learning(agent, {}, table(Matrix::Constant(5, 3, 0.1))); }),
+              HasSubstr("are the same"));
+}
+
+}  // namespace
+}  // namespace dunlin::test

@@ -1,0 +1,65 @@
+#include "support/commands.hpp"
+
+namespace dunlin::test {
+namespace {
+
+class RunFolder : public CommandTest {
+ protected:
+  void SetUp() override {
+    write_table(data, 100);
+    succeed(train());
+  }
+
+  static std::string train(const std::string& more = "", int ranks = 2) {
+    return mpirun(ranks) +
+           "dunlin-dsgd train --data a*.h5 --hidden 6,5 --l1 1e-5 --steps 20 --out run " + more;
+  }
+
+  std::string snapshot() const { return succeed("ls -liA --full-time run; cksum run/*"); }
+
+  const std::string data = "a \"quoted\" \\ näme, $HOME #1.h5";
+};
+
+TEST_F(RunFolder, AFinishedRunIsLeftAlone) {
+  const std::string before = snapshot();
+  EXPECT_THAT(succeed(train("--threads 2")), HasSubstr("already finished"));
+  EXPECT_EQ(snapshot(), before);
+}
+
+TEST_F(RunFolder, AnotherRunIsRefusedWithTheDifference) {
+  const std::string before = snapshot();
+  EXPECT_THAT(message(train("--method dsgd-t")), HasSubstr("method is dsgd there and dsgd-t here"));
+  EXPECT_THAT(message(train("", 3)), HasSubstr("agents is 2 there and 3 here"));
+  EXPECT_THAT(message(train("--overwrite --model none")), HasSubstr("--model"));
+  write_table(data, 100, 4, 1);
+  EXPECT_THAT(message(train()), HasSubstr("training-data"));
+  EXPECT_EQ(snapshot(), before);
+  succeed(train("--overwrite --steps 7"));
+  EXPECT_EQ(summary("steps"), 7);
+}
+
+TEST_F(RunFolder, ItsConfigRepeatsTheRunFromAnywhere) {
+  succeed("mkdir other && cd other && " + mpirun(2) +
+          "dunlin-dsgd train --config ../run/config.toml --out again");
+  EXPECT_EQ(read_file(folder / "other/again/result.h5"), read_file(folder / "run/result.h5"));
+  succeed(mpirun(2) + "dunlin-dsgd train --config run/config.toml --epochs 3 --out short");
+  EXPECT_EQ(summary("steps", "short"), 3);
+}
+
+TEST_F(RunFolder, AnUnfinishedRunStartsAgain) {
+  const std::string result = read_file(folder / "run/result.h5");
+  succeed("rm run/summary.json run/result.h5");
+  succeed(train());
+  EXPECT_EQ(read_file(folder / "run/result.h5"), result);
+  EXPECT_EQ(succeed("wc -l <run/metrics.csv"), "21\n");
+}
+
+TEST_F(RunFolder, FilesOfUnknownOriginAndOtherJobsAreRespected) {
+  EXPECT_THAT(message("flock run env " + train("--overwrite")),
+              HasSubstr("another job is writing"));
+  succeed("rm run/config.toml");
+  EXPECT_THAT(message(train()), HasSubstr("summary.json exists"));
+}
+
+}  // namespace
+}  // namespace dunlin::test

@@ -1,0 +1,158 @@
+#include "backends/backend.hpp"
+#include "backends/cpu/batch_loader.hpp"
+#include "backends/cpu/linear_map.hpp"
+#include "data/statistics.hpp"
+#include "support/testing.hpp"
+
+namespace dunlin::test {
+namespace {
+
+Vector filled(Device& device, const Numbers& values) {
+  Vector z(device, values.size());
+  z.write(values);
+  return z;
+}
+
+TEST(CpuVectors, ExpressionsEqualPlainLoopsAtAnyLength) {
+  Random random = seeded(4);
+  const ChunkMap square = [](std::span<double> chunk) {
+    for (double& value : chunk) value *= value;
+  };
+  for (const Precision precision : {Precision::f32, Precision::f64}) {
+    const auto device = make_backend("cpu", precision, 3);
+    for (const std::size_t size : {1, 3, 17, 64, 1029, 40'007}) {
+      const Numbers a = normals(size, random);
+      const Numbers b = normals(size, random);
+      Numbers truth(size);
+      for (std::size_t i = 0; i < size; ++i)
+        truth[i] = 2 * a[i] - std::copysign(0.5, b[i]) + b[i] * b[i];
+      Vector x = filled(*device, a);
+      const Vector y = filled(*device, b);
+      x = 2 * x - 0.5 * sign(y);
+      x = x + mapped(y, square);
+      const double tolerance = precision == Precision::f32 ? 1e-6 : 1e-14;
+      EXPECT_LT(relative_error(x.to_host(), truth), tolerance) << size;
+      EXPECT_NEAR(
+          relative_error(Numbers{norm(x)}, Numbers{std::sqrt(std::inner_product(
+                                               truth.begin(), truth.end(), truth.begin(), 0.0))}),
+          0, tolerance);
+    }
+  }
+}
+
+TEST(CpuVectors, SignKeepsZeroAndShowsNaN) {
+  const auto device = make_backend("cpu", Precision::f32, 1);
+  Vector z = filled(*device, {0, -3, 1e-30, NAN});
+  z = sign(z);
+  EXPECT_THAT(z.to_host(), ElementsAre(0, -1, 1, testing::IsNan()));
+}
+
+TEST(CpuVectors, PenaltiesTouchOnlyTheirRange) {
+  const auto device = make_backend("cpu", Precision::f64, 1);
+  Vector g = filled(*device, {1, 1, 1, 1});
+  EXPECT_EQ(device->add_penalty(filled(*device, {9, -2, 0, 9}), {1, 2}, {0.5, 3}, g), 7);
+  EXPECT_THAT(g.to_host(), ElementsAre(1, -5.5, 1, 1));
+}
+
+double product_error(cpu::Team& team, Random& random) {
+  const std::size_t m = 1 + random.below(random.below(8) == 0 ? 500 : 40);
+  const std::size_t n = random.below(2) == 0 ? 16 * (1 + random.below(9)) : 1 + random.below(70);
+  const std::size_t k = random.below(4) == 0 ? 256 * (1 + random.below(2)) : 1 + random.below(300);
+  const auto draw = [&](std::size_t size) {
+    const Numbers values = normals(size, random);
+    return std::vector<float>(values.begin(), values.end());
+  };
+  const auto view = [&](const std::vector<float>& values, std::size_t rows, std::size_t columns) {
+    return random.below(2) == 0 ? cpu::operand(values.data(), rows, columns)
+                                : cpu::operand(values.data(), columns, rows).transposed();
+  };
+  const auto left = draw(m * k);
+  const auto right = draw(k * n);
+  auto c = draw(m * n);
+  const cpu::Product<float> p{
+      view(left, m, k), view(right, k, n), {c.data(), m, n}, random.below(2) == 0};
+  Numbers truth(c.size());
+  for (std::size_t i = 0; i < c.size(); ++i) {
+    truth[i] = p.add ? c[i] : 0;
+    for (std::size_t j = 0; j < k; ++j) {
+      truth[i] += static_cast<double>(left[i / n * p.a.row_step + j * p.a.column_step]) *
+                  right[j * p.b.row_step + i % n * p.b.column_step];
+    }
+  }
+  team.multiply(p);
+  return relative_error(Numbers(c.begin(), c.end()), truth);
+}
+
+TEST(CpuProducts, AnyShapeAndLayoutEqualsPlainLoops) {
+  Random random = seeded(5);
+  cpu::Team team(2, Precision::f32);
+  for (int trial = 0; trial < 150; ++trial) EXPECT_LT(product_error(team, random), 2e-6) << trial;
+}
+
+TEST(CpuProducts, Bf16RoundsTheOperandsOrIsRefused) {
+  if (!cpu::has_bf16()) {
+    EXPECT_THAT(message_of([] { make_backend("cpu", Precision::bf16, 1); }),
+                HasSubstr("needs a processor"));
+    return;
+  }
+  Random random = seeded(6);
+  cpu::Team team(2, Precision::bf16);
+  for (int trial = 0; trial < 60; ++trial) {
+    EXPECT_THAT(product_error(team, random), AllOf(testing::Gt(1e-5), testing::Lt(1e-2))) << trial;
+  }
+}
+
+/// The output, the input's gradient and the weights' gradient.
+template <class T>
+std::array<Numbers, 3> run_map(const cpu::LinearMap<T>& map, const nn::Operation& op,
+                               std::size_t images) {
+  Random random = seeded(7);
+  const auto draw = [&](std::size_t size) {
+    const Numbers values = normals(size + cpu::cache_line, random);
+    return std::vector<T>(values.begin(), values.end());
+  };
+  const auto weights = draw(op.weights.size);
+  const auto in = draw(images * op.in.shape.size());
+  const auto of_out = draw(images * op.mapped.size());
+  std::vector<T> out(images * op.mapped.size());
+  std::vector<T> of_in(images * op.in.shape.size());
+  std::vector<T> form(map.form_size());
+  std::vector<T> g(op.weights.size);
+  cpu::Team team(1, sizeof(T) == sizeof(float) ? Precision::f32 : Precision::f64);
+  map.forward(team[0], images, map.forward_weights(team, weights.data()), in.data(), out.data());
+  map.backward(team[0], {images, map.backward_weights(team, weights.data()), in.data(),
+                         of_out.data(), of_in.data(), form.data()});
+  map.store_gradient(team, form.data(), g.data(), false);
+  return {{{out.begin(), out.end()}, {of_in.begin(), of_in.end()}, {g.begin(), g.end()}}};
+}
+
+TEST(CpuWinograd, AllThreePassesAreCloseToTheDirectFormInDouble) {
+  const std::vector<std::pair<Shape, std::size_t>> cases{{{32, 32, 16}, 16}, {{14, 14, 32}, 64},
+                                                         {{4, 4, 256}, 128}, {{7, 13, 21}, 9},
+                                                         {{1, 2, 3}, 5},     {{45, 38, 8}, 24}};
+  for (const auto& [shape, outputs] : cases) {
+    const nn::Operation op = nn::make_plan({nn::Convolution{outputs}}, shape).operations[0];
+    const auto truth = run_map(*cpu::make_direct_convolution<double>(op), op, 3);
+    const auto found = run_map(*cpu::make_winograd_convolution(op), op, 3);
+    for (int pass = 0; pass < 3; ++pass) {
+      EXPECT_LT(relative_error(found[pass], truth[pass]), 3e-6)
+          << to_string(shape) << ", pass " << pass;
+    }
+  }
+}
+
+TEST(CpuBatches, AnImageIsStandardisedShiftedAndFlipped) {
+  const Samples images{{2, 3, 1}, std::vector<std::uint8_t>{0, 0, 0, 0, 0, 0, 3, 5, 7, 9, 11, 13}};
+  const Inputs inputs(images, {{1}, {2}});
+  const std::vector<std::size_t> rows{1, 1, 1};
+  const std::vector<Augmentation> moves{{0, 0, true}, {1, 0, false}, {0, -1, false}};
+  cpu::Team team(1, Precision::f64);
+  Numbers out(18);
+  cpu::load_batch(team, {inputs, rows, moves}, out.data());
+  const double black = -0.5;
+  EXPECT_EQ(out,
+            (Numbers{3, 2, 1, 6, 5, 4, black, black, black, 1, 2, 3, 2, 3, black, 5, 6, black}));
+}
+
+}  // namespace
+}  // namespace dunlin::test
