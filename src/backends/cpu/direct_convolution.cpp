@@ -70,8 +70,7 @@ class DirectConvolution final : public LinearMap<T> {
 
   /// The windows to take at once: enough to repay reading the weights.
   std::size_t block() const {
-    static const int r = getenv("ROWS") ? atoi(getenv("ROWS")) : 96;
-    return std::clamp<std::size_t>(std::min(inputs_, outputs_) / 64 * r, r, 4 * r);
+    return 96 * std::clamp<std::size_t>(std::min(inputs_, outputs_) / 64, 1, 4);
   }
 
   template <class Body>

@@ -73,8 +73,7 @@ class ImageStage final : public nn::Stage {
  private:
   void announce(Worker& worker, const nn::Pass& pass, Range next, Direction direction) const {
     worker.lookahead().clear();
-    static const bool off = getenv("NO_AHEAD");
-    if (next.size == 0 || off) return;
+    if (next.size == 0) return;
     outlet_.announce(pass, next, direction, worker.lookahead());
     inlet_.announce(pass, next, direction, worker.lookahead());
   }

@@ -10,6 +10,14 @@ namespace dunlin::cpu {
 
 inline constexpr std::size_t cache_line = 64;
 
+/// At least `size` elements, and an odd number of cache lines. Rows of this pitch spread over all
+/// the sets of a cache.
+template <class T>
+constexpr std::size_t odd_lines(std::size_t size) {
+  constexpr std::size_t line = cache_line / sizeof(T);
+  return (ceil_div(size, line) | 1) * line;
+}
+
 /// Zeros, aligned to a cache line. A large block takes no memory until it is used, and then takes
 /// huge pages, which speed up the copies between ranks too.
 class Memory {

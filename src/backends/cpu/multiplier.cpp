@@ -23,8 +23,7 @@ void Multiplier::multiply(const Product<float>& product) {
 
 void Multiplier::multiply_unrounded(const Product<float>& product) {
   const ProductKernels& kernels = product_kernels();
-  static const bool off = getenv("NO_OWN");
-  if (off || !kernels.suits(product)) return onednn_.multiply(product);
+  if (!kernels.suits(product)) return onednn_.multiply(product);
   kernels.multiply(product, copies_.array<float>(ProductKernels::workspace_size), lookahead_);
 }
 

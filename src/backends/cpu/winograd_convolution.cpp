@@ -14,18 +14,14 @@ std::size_t tiles_of(Shape shape) {
   return ceil_div(shape.height, winograd_step) * ceil_div(shape.width, winograd_step);
 }
 
-/// An odd number of cache lines, so that the 36 matrices fall into different cache sets.
-std::size_t pitch_of(std::size_t size) {
-  constexpr std::size_t line = cache_line / sizeof(float);
-  return (ceil_div(size, line) | 1) * line;
-}
-
 /// At each point, M = V Uᵀ for the transformed input V and filters U. The backward pass is the
 /// transpose of each step, so one transform of ∂out serves both ∂U = ∂Mᵀ V and ∂V = ∂M U.
 class WinogradConvolution final : public LinearMap<float> {
  public:
   explicit WinogradConvolution(const nn::Operation& op)
-      : in_(op.in.shape), out_(op.mapped), filter_pitch_(pitch_of(in_.channels * out_.channels)) {}
+      : in_(op.in.shape),
+        out_(op.mapped),
+        filter_pitch_(odd_lines<float>(in_.channels * out_.channels)) {}
 
   std::size_t chunk() const override { return std::max<std::size_t>(1, block() / tiles_of(in_)); }
 
@@ -108,15 +104,14 @@ class WinogradConvolution final : public LinearMap<float> {
  private:
   /// The tiles to take at once: few enough for the cache, and enough to repay reading the filters.
   std::size_t block() const {
-    static const int r = getenv("TILES") ? atoi(getenv("TILES")) : 64;
-    return std::clamp<std::size_t>(std::min(in_.channels, out_.channels), r, 256);
+    return std::clamp<std::size_t>(std::min(in_.channels, out_.channels), 64, 256);
   }
 
   template <class Body>
   void for_blocks(Worker& worker, std::size_t images, const Body& body) const {
     const Range all{0, images * tiles_of(in_)};
-    const std::size_t in_pitch = pitch_of(block() * in_.channels);
-    const std::size_t out_pitch = pitch_of(block() * out_.channels);
+    const std::size_t in_pitch = odd_lines<float>(block() * in_.channels);
+    const std::size_t out_pitch = odd_lines<float>(block() * out_.channels);
     const auto [v, m, margin] =
         worker.operand.arrays<float>(winograd_points * in_pitch, winograd_points * out_pitch,
                                      in_.width * std::max(in_.channels, out_.channels));

@@ -1,6 +1,7 @@
 #include "backends/cpu/kernels/product_kernels.hpp"
 
 #include "backends/cpu/kernels/targets.hpp"
+#include "backends/cpu/memory.hpp"
 
 #include <algorithm>
 #include <array>
@@ -23,7 +24,14 @@ using Vec = hn::Vec<decltype(d)>;
 /// AVX-512 has 32 registers, and the others 16.
 constexpr std::size_t widest_tile = HWY_TARGET == HWY_AVX3 ? 4 : 2;
 
-/// `Rows` rows of a product that is `Width` vectors wide, held in registers.
+/// A block of a and a panel of b fit the second-level cache together.
+constexpr std::size_t most_rows = 384;
+constexpr std::size_t most_depth = 256;
+constexpr std::size_t panel_size = most_depth * 64;
+static_assert(panel_size + (most_rows + 32) * (most_depth + 32) <= ProductKernels::workspace_size);
+
+/// `Rows` rows of a product that is `Width` vectors wide, held in registers. Meanwhile it fetches
+/// a little of the lookahead.
 template <std::size_t Rows, std::size_t Width>
 HWY_INLINE void tile(const Product<float>& p, std::size_t first, Lookahead& lookahead) {
   const std::size_t a_row = p.a.row_step;
@@ -36,6 +44,9 @@ HWY_INLINE void tile(const Product<float>& p, std::size_t first, Lookahead& look
   const auto place = [&](std::size_t i) { return c + i / Width * c_row + i % Width * lanes; };
   std::array<Vec, Rows * Width> sum;
   unrolled<Rows * Width>([&](std::size_t i) DUNLIN_INLINE { sum[i] = hn::Zero(d); });
+  if (Width == widest_tile && p.a.columns >= 32) {
+    unrolled<Rows * Width>([&](std::size_t i) DUNLIN_INLINE { __builtin_prefetch(place(i)); });
+  }
   constexpr std::size_t pace = Width == 1 ? 32 : 64;
   const std::byte* wanted = lookahead.take(pace * p.a.columns);
   const std::size_t advance = wanted != nullptr ? pace : 0;
@@ -72,6 +83,9 @@ Matrix<const float> packed(Matrix<const float> m, float* copy, std::size_t pitch
   for (std::size_t i = 0; i < m.rows; ++i) {
     const float* from = m.data + i * m.row_step;
     float* to = copy + i * pitch;
+    constexpr std::size_t ahead = 16;
+    for (std::size_t j = 0; j < m.columns && i + ahead < m.rows; j += 16)
+      __builtin_prefetch(from + ahead * m.row_step + j, 0, 2);
     for_lanes<float>(0, m.columns, [=](auto tag, std::size_t j) DUNLIN_INLINE {
       hn::StoreU(hn::LoadU(tag, from + j), tag, to + j);
     });
@@ -91,34 +105,34 @@ void strips(const Product<float>& p, float* panel, Lookahead& lookahead, std::si
   if constexpr (Width > 1) strips<Width - 1>(p, panel, lookahead, first);
 }
 
+/// A product of at most `most_rows` and `most_depth`. Every strip reads all of a, so a is copied if
+/// its lines lie a multiple of 1 KB apart, where they would compete for a few cache sets.
+void block(Product<float> p, float* workspace, Lookahead& lookahead) {
+  const bool by_rows = p.a.column_step == 1;
+  const std::size_t step = by_rows ? p.a.row_step : p.a.column_step;
+  if (step % 256 == 0 && (!by_rows || step > most_depth) && p.c.columns > widest_tile * lanes) {
+    p.a = packed(p.a, workspace + panel_size, odd_lines<float>(by_rows ? p.a.columns : p.a.rows));
+  }
+  strips<widest_tile>(p, workspace, lookahead);
+}
+
 class Kernels final : public ProductKernels {
  public:
   bool suits(const Product<float>& p) const override {
     return lanes >= 8 && p.b.column_step == 1 && p.c.columns % lanes == 0;
   }
 
-  // Rows that lie far apart compete for a few cache sets, so blocks that are read often are copied.
   void multiply(const Product<float>& p, float* workspace, Lookahead& lookahead) const override {
-    static const std::size_t most_rows = getenv("MC") ? atoi(getenv("MC")) : 384;
-    static const std::size_t most_depth = getenv("DEPTH") ? atoi(getenv("DEPTH")) : 256;
-    static const std::size_t far = getenv("FAR") ? atoi(getenv("FAR")) : 256;
-    const std::size_t step = std::max(p.a.row_step, p.a.column_step);
-    const bool copies = step % far == 0 && p.c.columns > widest_tile * lanes &&
-                        (step > most_depth || p.a.column_step != 1);
+    if (p.c.rows <= most_rows && p.a.columns <= most_depth) return block(p, workspace, lookahead);
     const std::size_t heights = ceil_div(p.c.rows, most_rows);
     const std::size_t depths = ceil_div(p.a.columns, most_depth);
     for (std::size_t i = 0; i < heights; ++i) {
-      const Range rows = heights == 1 ? Range{0, p.c.rows} : Range{0, p.c.rows}.part(i, heights);
+      const Range rows = Range{0, p.c.rows}.part(i, heights);
       for (std::size_t k = 0; k < depths; ++k) {
-        const Range depth =
-            depths == 1 ? Range{0, p.a.columns} : Range{0, p.a.columns}.part(k, depths);
-        Matrix<const float> a = p.a.some_rows(rows).some_columns(depth);
-        if (copies)
-          a = packed(
-              a, workspace + most_depth * 64,
-              (ceil_div<std::size_t>(a.column_step == 1 ? depth.size : rows.size, 16) | 1) * 16);
-        strips<widest_tile>({a, p.b.some_rows(depth), p.c.some_rows(rows), p.add || k > 0},
-                            workspace, lookahead);
+        const Range depth = Range{0, p.a.columns}.part(k, depths);
+        block({p.a.some_rows(rows).some_columns(depth), p.b.some_rows(depth), p.c.some_rows(rows),
+               p.add || k > 0},
+              workspace, lookahead);
       }
     }
   }
