@@ -56,7 +56,7 @@ TEST(CpuVectors, PenaltiesTouchOnlyTheirRange) {
 
 double product_error(cpu::Team& team, Random& random) {
   const std::size_t m = 1 + random.below(random.below(8) == 0 ? 500 : 40);
-  const std::size_t n = random.below(2) == 0 ? 16 * (1 + random.below(9)) : 1 + random.below(70);
+  const std::size_t n = random.below(2) == 0 ? 16 * (1 + random.below(12)) : 1 + random.below(70);
   const std::size_t k = random.below(4) == 0 ? 256 * (1 + random.below(2)) : 1 + random.below(300);
   const auto draw = [&](std::size_t size) {
     const Numbers values = normals(size, random);
@@ -119,9 +119,11 @@ std::array<Numbers, 3> run_map(const cpu::LinearMap<T>& map, const nn::Operation
   std::vector<T> form(map.form_size());
   std::vector<T> g(op.weights.size);
   cpu::Team team(1, sizeof(T) == sizeof(float) ? Precision::f32 : Precision::f64);
-  map.forward(team[0], images, map.forward_weights(team, weights.data()), in.data(), out.data());
-  map.backward(team[0], {images, map.backward_weights(team, weights.data()), in.data(),
-                         of_out.data(), of_in.data(), form.data()});
+  team.alone([&](cpu::Worker& worker) {
+    map.forward(worker, images, map.forward_weights(team, weights.data()), in.data(), out.data());
+    map.backward(worker, {images, map.backward_weights(team, weights.data()), in.data(),
+                          of_out.data(), of_in.data(), form.data()});
+  });
   map.store_gradient(team, form.data(), g.data(), false);
   return {{{out.begin(), out.end()}, {of_in.begin(), of_in.end()}, {g.begin(), g.end()}}};
 }
@@ -137,6 +139,31 @@ TEST(CpuWinograd, AllThreePassesAreCloseToTheDirectFormInDouble) {
     for (int pass = 0; pass < 3; ++pass) {
       EXPECT_LT(relative_error(found[pass], truth[pass]), 3e-6)
           << to_string(shape) << ", pass " << pass;
+    }
+  }
+}
+
+TEST(CpuBf16Convolution, AllThreePassesAreCloseToTheDirectFormInWholeAndShortChunks) {
+  if (!cpu::has_bf16()) GTEST_SKIP() << "this processor has no bf16";
+  cpu::Team team(1, Precision::bf16);
+  const std::vector<std::pair<Shape, nn::Convolution>> cases{{{14, 14, 32}, {64}},
+                                                             {{7, 6, 21}, {9, 3, 2}},
+                                                             {{8, 8, 16}, {32, 1, 2}},
+                                                             {{1, 1, 64}, {48, 1}},
+                                                             {{1, 1, 32}, {32}}};
+  for (const auto& [shape, layer] : cases) {
+    nn::Operation op =
+        nn::make_plan({layer}, {shape.height, shape.width + 1, shape.channels}).operations[0];
+    op.in.shape = shape;
+    op.mapped.width = ceil_div(shape.width, layer.stride);
+    const auto map = cpu::make_bf16_convolution(team, op, 64);
+    for (const std::size_t images : {map->chunk(), std::size_t{1}}) {
+      const auto truth = run_map(*cpu::make_direct_convolution<double>(op), op, images);
+      const auto found = run_map(*map, op, images);
+      for (int pass = 0; pass < 3; ++pass) {
+        EXPECT_LT(relative_error(found[pass], truth[pass]), 5e-3)
+            << to_string(shape) << ", pass " << pass;
+      }
     }
   }
 }

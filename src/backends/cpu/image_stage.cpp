@@ -13,7 +13,7 @@ class ImageStage final : public nn::Stage {
       : team_(team),
         pieces_(pieces),
         op_(operation),
-        map_(make_linear_map<T>(operation, capacity)),
+        map_(make_linear_map<T>(team, operation, capacity)),
         chunk_(std::min(map_->chunk(), capacity)),
         inlet_(operation.in, team.size()),
         outlet_(operation, team.size()) {

@@ -15,7 +15,7 @@ class BlockedGradient final : public dictionary::L4Gradient {
   BlockedGradient(Team& team, std::size_t n) : team_(team), n_(n) {
     const Memory zeros((block + n) * n * sizeof(T));
     T* data = reinterpret_cast<T*>(zeros.data());
-    team_.split({0, 1}, 1, [&](Worker& worker, Range /*part*/) {
+    team_.alone([&](Worker& worker) {
       add_block(worker, operand(data, block, n), data, data + block * n);
     });
   }

@@ -63,18 +63,28 @@ class Average final : public LinearMap<T> {
 }  // namespace
 
 template <class T>
-std::unique_ptr<LinearMap<T>> make_linear_map(const nn::Operation& operation,
+std::unique_ptr<LinearMap<T>> make_linear_map(Team& team, const nn::Operation& operation,
                                               std::size_t capacity) {
   using Kind = nn::Operation::Kind;
   if (operation.kind == Kind::identity) return std::make_unique<Identity<T>>(operation.in.shape);
   if (operation.kind == Kind::average) return std::make_unique<Average<T>>(operation.in.shape);
   if constexpr (std::is_same_v<T, float>) {
-    if (winograd_pays(operation, capacity)) return make_winograd_convolution(operation);
+    // Without AMX, bf16 at best doubles the rate: less than Winograd's form gains in f32, and too
+    // little to repay rounding the operands of a narrow layer.
+    const bool winograd = winograd_pays(operation, capacity);
+    const std::size_t inputs = operation.in.shape.channels;
+    if (team.precision() == Precision::bf16 &&
+        (has_amx() ? inputs >= 16 : inputs >= 64 && !winograd)) {
+      return make_bf16_convolution(team, operation, capacity);
+    }
+    if (winograd) return make_winograd_convolution(operation);
   }
   return make_direct_convolution<T>(operation);
 }
 
-template std::unique_ptr<LinearMap<float>> make_linear_map(const nn::Operation&, std::size_t);
-template std::unique_ptr<LinearMap<double>> make_linear_map(const nn::Operation&, std::size_t);
+template std::unique_ptr<LinearMap<float>> make_linear_map(Team&, const nn::Operation&,
+                                                           std::size_t);
+template std::unique_ptr<LinearMap<double>> make_linear_map(Team&, const nn::Operation&,
+                                                            std::size_t);
 
 }  // namespace dunlin::cpu

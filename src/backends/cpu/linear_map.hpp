@@ -42,9 +42,11 @@ class LinearMap {
   virtual void backward(Worker& worker, const MapGradient<T>& job) const = 0;
 };
 
-/// The choice of algorithm depends on the shapes alone, so a seed always gives the same bits.
+/// The choice of algorithm depends on the shapes and the processor, never on a timing, so a seed
+/// always gives the same bits.
 template <class T>
-std::unique_ptr<LinearMap<T>> make_linear_map(const nn::Operation& operation, std::size_t capacity);
+std::unique_ptr<LinearMap<T>> make_linear_map(Team& team, const nn::Operation& operation,
+                                              std::size_t capacity);
 
 /// Any convolution, as products with the matrix of its windows.
 template <class T>
@@ -53,5 +55,9 @@ std::unique_ptr<LinearMap<T>> make_direct_convolution(const nn::Operation& opera
 /// A 3×3 convolution of stride 1, with a quarter of the multiplications.
 std::unique_ptr<LinearMap<float>> make_winograd_convolution(const nn::Operation& operation);
 bool winograd_pays(const nn::Operation& operation, std::size_t capacity);
+
+/// Any convolution, with its operands rounded to bf16. The other two never round.
+std::unique_ptr<LinearMap<float>> make_bf16_convolution(Team& team, const nn::Operation& operation,
+                                                        std::size_t capacity);
 
 }  // namespace dunlin::cpu

@@ -27,7 +27,6 @@ void Multiplier::multiply_unrounded(const Product<float>& product) {
   kernels.multiply(product, copies_.array<float>(ProductKernels::workspace_size), lookahead_);
 }
 
-// NOLINTNEXTLINE(readability-convert-member-functions-to-static): overloads the f32 product
 void Multiplier::multiply(const Product<double>& product) {
   const auto& [a, b, c, add] = product;
   const auto size = [](std::size_t value) { return static_cast<blasint>(value); };

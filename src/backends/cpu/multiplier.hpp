@@ -9,16 +9,20 @@
 namespace dunlin::cpu {
 
 /// One thread's matrix products, each by the library or kernel that is fastest for it. The choice
-/// depends on the shapes alone, so results repeat to the bit.
+/// never depends on a timing, so results repeat to the bit.
 class Multiplier {
  public:
   explicit Multiplier(Precision precision) : precision_(precision) {}
 
   /// In bf16 this rounds the operands first.
   void multiply(const Product<float>& product);
-  void multiply(const Product<double>& product);
+  static void multiply(const Product<double>& product);
 
   void multiply_unrounded(const Product<float>& product);
+  static void multiply_unrounded(const Product<double>& product) { multiply(product); }
+
+  /// For copies of operands, during one product.
+  Scratch& copies() { return copies_; }
 
   Lookahead& lookahead() { return lookahead_; }
 

@@ -1,8 +1,7 @@
 #include "backends/cpu/onednn.hpp"
 
 #include "backends/cpu/memory.hpp"
-
-#include <oneapi/dnnl/dnnl.hpp>
+#include "backends/cpu/onednn_plans.hpp"
 
 #include <array>
 #include <map>
@@ -35,6 +34,8 @@ Vectors widest_vectors() {
 
 bool has_bf16() { return supports(dnnl::cpu_isa::avx512_core_bf16); }
 
+bool has_amx() { return supports(dnnl::cpu_isa::avx512_core_amx); }
+
 class OneDnn::Cache {
  public:
   template <class T>
@@ -64,23 +65,18 @@ class OneDnn::Cache {
   };
 
   Kernel generate(const Desc& a, const Desc& b, const Desc& c, bool add) const {
-    dnnl::primitive_attr attributes;
-    attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
+    dnnl::primitive_attr attributes = with_own_scratch();
     dnnl::post_ops afterwards;
     if (add) afterwards.append_sum();
     attributes.set_post_ops(afterwards);
-#if DNNL_VERSION_MAJOR >= 3
-    const dnnl::matmul::primitive_desc plan(engine_, a, b, c, attributes);
-#else
-    const dnnl::matmul::primitive_desc plan(dnnl::matmul::desc(a, b, c), attributes, engine_);
-#endif
+    const auto planned = plan<dnnl::matmul>(engine_, attributes, a, b, c);
     const auto unbound = [&](const Desc& desc) { return dnnl::memory(desc, engine_, nullptr); };
-    return {dnnl::matmul(plan),
+    return {dnnl::matmul(planned),
             {{DNNL_ARG_SRC, unbound(a)},
              {DNNL_ARG_WEIGHTS, unbound(b)},
              {DNNL_ARG_DST, unbound(c)},
-             {DNNL_ARG_SCRATCHPAD, unbound(plan.scratchpad_desc())}},
-            plan.scratchpad_desc().get_size()};
+             {DNNL_ARG_SCRATCHPAD, unbound(planned.scratchpad_desc())}},
+            planned.scratchpad_desc().get_size()};
   }
 
   dnnl::engine engine_{dnnl::engine::kind::cpu, 0};

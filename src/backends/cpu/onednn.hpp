@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <memory>
 
-// All of Dunlin's use of oneDNN, whose versions 2.6 and 3 differ.
-
 namespace dunlin::cpu {
 
 /// The widest vectors that both the processor and ONEDNN_MAX_CPU_ISA allow.
@@ -14,6 +12,7 @@ enum class Vectors { baseline, avx2, avx512 };
 Vectors widest_vectors();
 
 bool has_bf16();
+bool has_amx();
 
 /// Products on the calling thread, by kernels that oneDNN generates once for each shape.
 class OneDnn {

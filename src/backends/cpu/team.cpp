@@ -86,10 +86,15 @@ void Team::multiply(const Product<T>& product) {
   const std::size_t work = lanes * product.a.columns * std::min(c.rows, c.columns);
   split({0, std::max(c.rows, c.columns)}, lanes * ceil_div(least_work, work),
         [&](Worker& worker, Range part) {
-          worker.multiply(by_rows ? Product<T>{product.a.some_rows(part), product.b,
-                                               c.some_rows(part), product.add}
-                                  : Product<T>{product.a, product.b.some_columns(part),
-                                               c.some_columns(part), product.add});
+          Product<T> own = product;
+          if (by_rows) {
+            own.a = product.a.some_rows(part);
+            own.c = c.some_rows(part);
+          } else {
+            own.b = product.b.some_columns(part);
+            own.c = c.some_columns(part);
+          }
+          worker.multiply(own);
         });
 }
 

@@ -45,6 +45,9 @@ class Team {
     return count;
   }
 
+  /// Calls work(worker) for the first worker alone.
+  void alone(const std::function<void(Worker&)>& work) { run(1, work); }
+
   /// The sum of term(part) over parts of a vector.
   template <class Term>
   double sum(Range all, const Term& term) {
