@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # From a fresh clone: installs what is missing, builds, trains a network over a ring of 4 agents,
-# and learns a dictionary. The results go to runs/quickstart, or to the folder given.
+# and learns a dictionary. The results go to runs/quickstart, or to the folder given,
+# where they replace those of an earlier quickstart.
 set -euo pipefail
 here=$(dirname "$0")
 
@@ -26,10 +27,11 @@ else
   once "$out/data/synthetic.h5" synth --dimension 32 --samples 100000 --sparsity 0.5 --classes 10
   once "$out/data/halves" shard "$out/data/synthetic.h5" --shards 2
 fi
-on_this_machine 4 dunlin-dsgd train --data "$train" --test "$test" --method dsignsgd --epochs 10 --out "$run"
+on_this_machine 4 dunlin-dsgd train --data "$train" --test "$test" --method dsignsgd --epochs 10 \
+  --out "$run" --overwrite
 
 echo "== Learning a dictionary"
 once "$out/data/signals.h5" synth --dimension 50 --samples 20000 --sparsity 0.3 --condition 10
-on_this_machine 4 dunlin-dmsp learn --data "$out/data/signals.h5" --out "$out/dictionary"
+on_this_machine 4 dunlin-dmsp learn --data "$out/data/signals.h5" --out "$out/dictionary" --overwrite
 
 echo "== Done. See summary.json, metrics.csv and result.h5 in $run and $out/dictionary."

@@ -14,3 +14,12 @@ add_library(dunlin::dunlin ALIAS dunlin)
 target_compile_features(dunlin PUBLIC cxx_std_20)
 target_include_directories(dunlin PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(dunlin PUBLIC MPI::MPI_CXX PRIVATE dunlin_internal)
+
+# The lint preset joins each module's files. Kernels include themselves, and so must stay apart.
+set_target_properties(dunlin PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source ${sources})
+  if(NOT source MATCHES "_kernels.cpp$")
+    string(REGEX REPLACE ".*/src/([a-z]+)/.*" "\\1" module ${source})
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${module})
+  endif()
+endforeach()

@@ -4,11 +4,15 @@
 #   tests/run.sh [release|debug] [options for ctest]
 set -euo pipefail
 here=$(dirname "$0")
-preset=${1:-release}
+preset=release
+if [[ $# -gt 0 && $1 != -* ]]; then
+  preset=$1
+  shift
+fi
 
 "$here/../cmake/install-deps.sh"
 # shellcheck source=jobs/environment.sh
 source "$here/../jobs/environment.sh"
 build "$preset"
 cd "$root"
-ctest --preset "$preset" "${@:2}"
+ctest --preset "$preset" "$@"

@@ -46,7 +46,8 @@ def torch_subgradient(model: str, x: np.ndarray, images: np.ndarray, labels: np.
 
     parameters = list(network.parameters())
     with torch.no_grad():
-        for parameter, values in zip(parameters, torch.from_numpy(x).split([p.numel() for p in parameters]), strict=True):
+        pieces = torch.from_numpy(x).split([p.numel() for p in parameters])
+        for parameter, values in zip(parameters, pieces, strict=True):
             channels_last(parameter).copy_(values.view(channels_last(parameter).shape))
     outputs = network(torch.from_numpy(images).to(dtype).permute(0, 3, 1, 2))
     loss = nn.functional.cross_entropy(outputs, torch.from_numpy(labels))
