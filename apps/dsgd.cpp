@@ -9,7 +9,7 @@ namespace {
 
 Options train_options(TrainOptions& o, std::string& test, std::string& preset) {
   Option epochs =
-      option("epochs", "N", "the length of the run [10, and at least 1000 steps]", o.epochs);
+      option("epochs", "N", "the length of the run [10, or more on small data]", o.epochs);
   Option steps = option("steps", "N", "the length in steps instead", o.steps);
   epochs.replaces = steps.name;
   steps.replaces = epochs.name;
@@ -55,8 +55,7 @@ void train(const Arguments& arguments) {
   Job job("train", train_options(options, test_path, preset));
   job.parse(arguments, [&] {
     if (preset.empty()) return;
-    options = choose<decltype(&paper_protocol)>("preset", preset,
-                                                {{"paper", paper_protocol}})(options.method);
+    options = choose<TrainOptions>("preset", preset, {{"paper", with_paper_protocol(options)}});
   });
 
   Samples data = job.load("training-data", job.source().path, /*with_targets=*/true);

@@ -81,7 +81,7 @@ int run(const Program& program, std::span<char*> argv, bool speaks) {
   // At exit HDF5 would close again a file whose closing has failed, as on a full disk, and crash.
   H5dont_atexit();
   // A limit on file size is then an error of the write, with a message.
-  std::signal(SIGXFSZ, SIG_IGN);  // NOLINT(cert-err33-c)
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     dispatch(program, argv);
   } catch (const Answer& answer) {

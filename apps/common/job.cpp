@@ -50,18 +50,16 @@ Job::Job(std::string solver, const Options& own)
        option("progress", "STYLE", "auto, bar, lines or none", progress_style_)});
 }
 
-void Job::parse(const Arguments& arguments, const std::function<void()>& adjust) {
+void Job::parse(const Arguments& arguments, const std::function<void()>& apply_preset) {
   const Settings typed = read_arguments(arguments, options_);
   const std::string config = typed.contains("config") ? to_text(typed.at("config")) : "";
   const Settings stored = config.empty() ? Settings{} : read_config(config);
-  const auto read = [&] {
-    apply(options_, stored, config);
+  apply(options_, stored, config);
+  apply(options_, typed, "the command line");
+  if (apply_preset) {
+    apply_preset();
+    if (!typed.contains("preset")) apply(options_, stored, config);
     apply(options_, typed, "the command line");
-  };
-  read();
-  if (adjust) {
-    adjust();
-    read();
   }
   require(source_.path, "--data");
   require(source_.x, "--x");
@@ -74,6 +72,7 @@ void Job::parse(const Arguments& arguments, const std::function<void()>& adjust)
 Samples Job::load(const std::string& role, const std::string& path, bool with_targets) {
   const Communicator& comm = agent_->comm();
   Samples samples = load_samples(comm, {path, source_.x, with_targets ? source_.y : ""});
+  inputs_.emplace_back(path);
   const double own = checksum(samples);
   const Samples all{samples.shape, comm.concatenate({&own, 1})};
   checksums_[role] =
@@ -95,7 +94,7 @@ bool Job::begin() {
     config.run.insert({{"solver", solver_}, {"agents", std::int64_t{agent_->comm().size()}}});
     // Data may move: its checksum stands for it.
     folder_.emplace(out_, config, std::set<std::string>{"data", "test", "out", "threads", "device"},
-                    overwrite_);
+                    overwrite_, inputs_);
     if (folder_->finished())
       progress_->say(fmt::format("This run has already finished in {}.", out_));
   });

@@ -17,9 +17,8 @@ class Job {
   /// `own` are the options of this solver alone.
   Job(std::string solver, const Options& own);
 
-  /// Reads --config and then the command line. `adjust` runs between a first and a second reading,
-  /// so that it can set defaults that depend on an option.
-  void parse(const Arguments& arguments, const std::function<void()>& adjust = {});
+  /// Reads --config and then the command line. A preset ranks just below the source that names it.
+  void parse(const Arguments& arguments, const std::function<void()>& apply_preset = {});
 
   Agent& agent() { return *agent_; }
 
@@ -53,6 +52,7 @@ class Job {
   bool save_agents_ = false;
   Options options_;
   Settings checksums_;
+  std::vector<Path> inputs_;
   std::optional<Agent> agent_;
   std::optional<Progress> progress_;
   std::optional<RunFolder> folder_;

@@ -19,7 +19,7 @@ int run_with_mpi(const Program& program, int argc, char** argv) {
     fmt::print(stderr, "{}: rank {}: {}\n", program.name, rank, current_error().what());
     MPI_Abort(MPI_COMM_WORLD, status);
   }
-  std::fflush(stdout);  // NOLINT(cert-err33-c)
+  std::fflush(stdout);
   MPI_Finalize();
   return status;
 }

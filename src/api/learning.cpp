@@ -20,7 +20,7 @@ using dictionary::Matrix;
 constexpr std::size_t most_features = 8192;
 constexpr std::int64_t most_iterations = 1000;
 
-void check_options(const LearnOptions& options) {
+void check_learn_options(const LearnOptions& options) {
   choose<bool>("method", options.method, {{"dmsp", true}});
   if (options.rounds) require_range("rounds", *options.rounds, 1, 1'000'000);
   if (options.iterations) require_range("iterations", *options.iterations, 1, 1'000'000'000);
@@ -180,7 +180,7 @@ class Learning::Run final : public Iteration {
 Learning::Learning(Agent& agent, LearnOptions options, Samples data,
                    const std::vector<double>& truth)
     : options_(std::move(options)) {
-  check_options(options_);
+  check_learn_options(options_);
   run_ = std::make_unique<Run>(agent, options_, std::move(data), truth);
 }
 

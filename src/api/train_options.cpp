@@ -12,21 +12,33 @@ constexpr std::int64_t most_steps = 1'000'000'000'000;
 
 bool takes_signs(std::string_view method) { return lower_case(method) == "dsignsgd"; }
 
-/// The largest input curvature among a few batches of each agent.
-double batch_curvature(const Agent& agent, std::size_t batch, const Inputs& inputs, double weight) {
+/// What least squares on these inputs would see, on the agent where it is largest.
+struct Curvature {
+  double typical = 0;  ///< of the median batch among a few
+  double outlier = 0;  ///< what the longest sample adds to the batch that draws it
+};
+
+Curvature measure_curvature(const Agent& agent, std::size_t batch, const Inputs& inputs,
+                            double weight) {
   constexpr std::size_t probed_rows = 512;
-  double largest = 0;
+  constexpr std::size_t largest_probe = 1 << 14;
+  const std::size_t count = inputs.samples.size();
+  Curvature own;
   agent.comm().together([&] {
-    Batches batches(inputs.samples.size(), std::min(batch, probed_rows), agent.options().seed,
+    if (count == 0) return;
+    own.outlier = longest_input(inputs) / static_cast<double>(std::min(batch, count));
+    if (!std::isfinite(own.outlier * own.outlier))
+      refuse("the values of {} are too large", inputs.samples.name);
+    Batches batches(count, std::min(batch, largest_probe), agent.options().seed,
                     agent.comm().rank());
-    const std::size_t count = std::min(probed_rows, inputs.samples.size());
-    for (std::int64_t k = 0; k * batches.size() < count; ++k) {
-      const double curvature = input_curvature(inputs, batches.rows(k));
-      if (!std::isfinite(curvature)) refuse("the values of {} are too large", inputs.samples.name);
-      largest = std::max(largest, weight * curvature);
+    std::vector<double> found;
+    for (std::int64_t k = 0; k * batches.size() < std::min(probed_rows, count); ++k) {
+      found.push_back(input_curvature(inputs, batches.rows(k)));
     }
+    std::sort(found.begin(), found.end());
+    own.typical = found[(found.size() - 1) / 2];
   });
-  return agent.comm().max(largest);
+  return {agent.comm().max(weight * own.typical), agent.comm().max(weight * own.outlier)};
 }
 
 /// Two digits read better, and do not depend on how a machine rounds.
@@ -34,13 +46,16 @@ double rounded(double value) { return *parse_number<double>(fmt::format("{:.1e}"
 
 }  // namespace
 
-TrainOptions paper_protocol(const std::string& method) {
-  return {.model = "resnet50",
-          .weight_decay = 5e-4,
-          .method = method,
-          .epochs = 200,
-          .step_size = takes_signs(method) ? 1e-4 : 0.2,
-          .augment = true};
+TrainOptions with_paper_protocol(TrainOptions options) {
+  options.model = "resnet50";
+  options.weight_decay = 5e-4;
+  options.epochs = 200;
+  options.steps.reset();
+  options.batch = 128;
+  options.step_size = takes_signs(options.method) ? 1e-4 : 0.2;
+  options.schedule = "step";
+  options.augment = true;
+  return options;
 }
 
 void check_options(const TrainOptions& options) {
@@ -58,12 +73,15 @@ void check_options(const TrainOptions& options) {
   }
 }
 
-std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch) {
+std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch, bool by_step_size) {
   constexpr std::int64_t default_epochs = 10;
-  constexpr std::int64_t fewest_default_steps = 1000;
+
   if (options.steps) return *options.steps;
   if (!options.epochs) {
-    options.epochs = std::max(default_epochs, ceil_div(fewest_default_steps, steps_per_epoch));
+    const bool scales = by_step_size && !takes_signs(options.method);
+    const auto fewest =
+        static_cast<std::int64_t>(std::clamp(scales ? 60 / *options.step_size : 0, 1e3, 5e4));
+    options.epochs = std::max(default_epochs, ceil_div(fewest, steps_per_epoch));
   }
   const double steps = std::round(*options.epochs * static_cast<double>(steps_per_epoch));
   if (steps > most_steps) refuse("--epochs {} is more than {} steps", *options.epochs, most_steps);
@@ -71,10 +89,11 @@ std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch) 
 }
 
 // With input curvature L, least squares is stable on any graph below about 1/L. A loss of bounded
-// slope takes several times that, and a network, whose layers start small, more still.
+// slope takes several times that and need not fear outliers, and a network, whose layers start
+// small, more still.
 double default_step_size(const Agent& agent, const TrainOptions& options, const Loss& loss,
                          const Inputs& inputs, double weight, bool is_linear) {
-  const double curvature = batch_curvature(agent, options.batch, inputs, weight);
+  const auto [curvature, outlier] = measure_curvature(agent, options.batch, inputs, weight);
   const double small_batch = std::min(1.0, static_cast<double>(options.batch) / 32);
   if (takes_signs(options.method)) {
     return rounded(
@@ -82,9 +101,10 @@ double default_step_size(const Agent& agent, const TrainOptions& options, const 
   }
   double size = 0;
   if (is_linear) {
-    size = std::min(0.3, (loss.lipschitz ? 4 : 0.4) / curvature);
+    size = std::min(0.3, loss.lipschitz ? 4 / curvature : 1 / (2.5 * curvature + outlier));
   } else if (loss.task == Loss::Task::regression) {
-    size = small_batch * std::min(0.05, 2 / curvature);
+    size =
+        std::min(small_batch * std::min(0.05, 2 / curvature), loss.lipschitz ? 1 : 0.5 / outlier);
   } else {
     size = small_batch * std::min(0.1, 40 / curvature);
   }

@@ -8,8 +8,9 @@ namespace dunlin {
 
 void check_options(const TrainOptions& options);
 
-/// Sets the default length if none was given, and returns the number of steps.
-std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch);
+/// Sets the default length if none was given, and returns the number of steps. With
+/// `by_step_size`, the default run is longer for a smaller step.
+std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch, bool by_step_size);
 
 /// Collective. A first step size that suits the model, the method and the scale of the inputs.
 /// `weight` is that of this agent's loss.

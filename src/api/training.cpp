@@ -69,14 +69,16 @@ class Training::Run final : public Iteration {
         data_(comm(), options, loss.task, std::move(samples), std::move(test)),
         weight_(static_cast<double>(data_.samples.size()) / data_.mean_size),
         epoch_(std::max<std::int64_t>(
-            static_cast<std::int64_t>(data_.mean_size / static_cast<double>(options.batch)), 1)),
-        steps_(settle_length(options, epoch_)) {
+            static_cast<std::int64_t>(data_.mean_size / static_cast<double>(options.batch)), 1)) {
     nn::Plan plan;
     comm().together([&] { plan = plan_of(options, data_, loss.task); });
-    if (!options.step_size) {
-      const bool is_linear = plan.operations.size() == 1;
+    const bool is_linear = plan.operations.size() == 1;
+    const bool picks_step = !options.step_size;
+    if (picks_step) {
       options.step_size = default_step_size(agent, options, loss, data_.inputs, weight_, is_linear);
     }
+    steps_ = settle_length(options, epoch_, picks_step && (is_linear || !loss.lipschitz));
+    if (!loss.lipschitz) last_ceiling_ = 100 * (1 + data_.mean_squared_target(comm()));
     schedule_.emplace(options.schedule, *options.step_size, steps_, epoch_);
     const bool draws = choose<bool>("init", options.init, {{"uniform", true}, {"zeros", false}});
     EmpiricalRisk::Terms terms{loss, {options.l1, options.weight_decay}, weight_};
@@ -124,7 +126,10 @@ class Training::Run final : public Iteration {
     parts_->objective.after_step();
   }
 
-  void inspect(std::int64_t k) override { parts_->objective.inspect(parts_->x, k); }
+  void inspect(std::int64_t k) override {
+    parts_->objective.inspect(parts_->x, k);
+    if (k + 1 == steps_) parts_->objective.inspect_end(k, last_ceiling_ * comm().size());
+  }
 
   Metrics report(std::int64_t done, double seconds) override {
     const double consensus_error = measure_consensus(comm(), parts_->x, parts_->mean_x);
@@ -153,7 +158,8 @@ class Training::Run final : public Iteration {
   TrainingData data_;
   double weight_;       ///< d·mᵢ/m
   std::int64_t epoch_;  ///< in steps
-  std::int64_t steps_;
+  std::int64_t steps_ = 0;
+  double last_ceiling_ = HUGE_VAL;
   std::optional<StepSchedule> schedule_;
   std::optional<Parts> parts_;
   std::int64_t bytes_before_ = 0;

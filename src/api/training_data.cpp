@@ -27,9 +27,6 @@ void adopt_labels(Samples& test, const std::vector<std::string>& names) {
     const auto found = std::find(names.begin(), names.end(), name);
     labels.push_back(found == names.end() ? NAN : static_cast<double>(found - names.begin()));
   }
-  if (std::all_of(labels.begin(), labels.end(), [](double label) { return std::isnan(label); })) {
-    refuse("{} shares no class name with the training data", test.name);
-  }
   for (double& label : test.targets) {
     const bool named = label >= 0 && label < static_cast<double>(labels.size());
     label = named ? labels[static_cast<std::size_t>(label)] : NAN;
@@ -57,6 +54,20 @@ TrainingData::TrainingData(const Communicator& comm, const TrainOptions& options
            to_string(test->shape), samples.name, to_string(samples.shape));
   }
   comm.together([&] { adopt_labels(*test, samples.label_names); });
+  const auto& classes = coding.classes;
+  const auto is_class = [&](double label) {
+    return !std::isnan(label) && std::binary_search(classes.begin(), classes.end(), label);
+  };
+  if (!classes.empty() &&
+      !comm.any(std::any_of(test->targets.begin(), test->targets.end(), is_class))) {
+    refuse("none of the labels of {} occurs in {}", test->name, samples.name);
+  }
+}
+
+double TrainingData::mean_squared_target(const Communicator& comm) const {
+  double squares = 0;
+  for (const double target : samples.targets) squares += std::pow(encode(coding, target), 2);
+  return comm.mean(squares) / mean_size;
 }
 
 }  // namespace dunlin

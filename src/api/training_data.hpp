@@ -14,6 +14,9 @@ struct TrainingData {
   TrainingData(const TrainingData&) = delete;
   TrainingData& operator=(const TrainingData&) = delete;
 
+  /// Collective. As the loss sees them.
+  double mean_squared_target(const Communicator& comm) const;
+
   Samples samples;
   std::optional<Samples> test;
   double mean_size;  ///< m / d

@@ -19,8 +19,8 @@ double WatchedObjective::subgradient(const Vector& x, Step k, Vector& g) {
     value = objective_.subgradient(x, k, g);
     if (values_.size() < steps_per_epoch_) values_.push_back(0);
     values_[k.index % steps_per_epoch_] = value;
-    if (k.index == 0) ceiling_ = most_growth * (1 + std::abs(value));
-    if (!std::isfinite(value) || value > ceiling_) {
+    if (k.index == 0) start_ = 1 + std::abs(value);
+    if (!std::isfinite(value) || value > most_growth * start_) {
       diverged(k.index, fmt::format("its loss is {:.3g}", std::abs(value)));
     }
   });
@@ -31,14 +31,21 @@ void WatchedObjective::inspect(const Vector& z, std::int64_t k) const {
   if (!std::isfinite(norm(z))) diverged(k, "its parameters are no longer finite");
 }
 
+void WatchedObjective::inspect_end(std::int64_t k, double ceiling) const {
+  if (epoch_mean() <= std::max(ceiling, 100 * start_)) return;
+  diverged(k, fmt::format("its loss has risen from {:.3g} to {:.3g}", start_ - 1, epoch_mean()));
+}
+
 double WatchedObjective::epoch_mean() const {
   return std::accumulate(values_.begin(), values_.end(), 0.0) / static_cast<double>(values_.size());
 }
 
 void WatchedObjective::diverged(std::int64_t k, const std::string& symptom) const {
-  throw Error(Status::diverged,
-              fmt::format("diverged at step {} on agent {}: {}; try a smaller --step-size", k + 1,
-                          agent_, symptom));
+  throw Error(
+      Status::diverged,
+      fmt::format(
+          "diverged at step {} on agent {}: {}; try a smaller --step-size, with --overwrite", k + 1,
+          agent_, symptom));
 }
 
 }  // namespace dunlin

@@ -22,6 +22,9 @@ class WatchedObjective final : public Objective {
   /// A sign or a ReLU can hide a NaN from the loss, so the vectors need a look too.
   void inspect(const Vector& z, std::int64_t k) const;
 
+  /// A run can end on its way up: its last epoch is then far above its first value, and `ceiling`.
+  void inspect_end(std::int64_t k, double ceiling) const;
+
   double epoch_mean() const;
 
  private:
@@ -31,7 +34,7 @@ class WatchedObjective final : public Objective {
   int agent_;
   std::size_t steps_per_epoch_;
   std::vector<double> values_;
-  double ceiling_ = 0;
+  double start_ = 0;  ///< 1 + the first value
   DeferredError error_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/random.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace dunlin {
@@ -50,6 +51,24 @@ double input_curvature(const Inputs& inputs, std::span<const std::size_t> rows) 
     v = std::move(next);
   }
   return std::sqrt(dot(v, v));
+}
+
+double longest_input(const Inputs& inputs) {
+  const std::size_t features = inputs.offset.size();
+  const auto longest = [&](const auto& values) {
+    double most = 0;
+    for (std::size_t start = 0; start < values.size(); start += features) {
+      double squares = 1;
+#pragma omp simd reduction(+ : squares)
+      for (std::size_t j = 0; j < features; ++j) {
+        const double z = (values[start + j] - inputs.offset[j]) * inputs.factor[j];
+        squares += z * z;
+      }
+      most = std::max(most, squares);
+    }
+    return most;
+  };
+  return std::visit(longest, inputs.samples.values);
 }
 
 }  // namespace dunlin

@@ -39,4 +39,7 @@ struct Batch {
 /// of least squares on these rows, and so sets the scale of a safe step.
 double input_curvature(const Inputs& inputs, std::span<const std::size_t> rows);
 
+/// The largest ‖z‖² of any row.
+double longest_input(const Inputs& inputs);
+
 }  // namespace dunlin

@@ -47,11 +47,9 @@ std::vector<std::string> DataFile::label_names() const {
 
 std::optional<hdf5::Array> DataFile::dictionary() const {
   if (!file.has(dictionary_dataset)) return std::nullopt;
-  hdf5::Array atoms = numeric(file.open(dictionary_dataset));
-  if (atoms.row_size() != shape.size() || atoms.rows() > shape.size()) {
-    refuse("{} has the shape {}, not that of at most {} atoms of as many features", atoms.name(),
-           hdf5::to_string(atoms.dimensions()), shape.size());
-  }
+  hdf5::Array atoms = file.open(dictionary_dataset);
+  if (!atoms.is_numeric() || atoms.row_size() != shape.size() || atoms.rows() > shape.size())
+    return std::nullopt;
   return atoms;
 }
 

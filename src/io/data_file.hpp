@@ -19,7 +19,7 @@ struct DataFile {
 
   std::vector<std::string> label_names() const;
 
-  /// (atoms, features), if the file has it.
+  /// (atoms, features), if the file has one that a complete dictionary can be scored against.
   std::optional<hdf5::Array> dictionary() const;
 
   hdf5::Reader file;

@@ -48,7 +48,8 @@ void require_readable(const Path& path) {
 void prepare_output(const Path& path, bool overwrite, const std::vector<Path>& inputs) {
   std::error_code error;
   for (const Path& input : inputs) {
-    if (fs::equivalent(path, input, error)) refuse("--out {} is also an input", path.string());
+    if (fs::equivalent(path, input, error))
+      refuse("{} is also an input; choose another --out", path.string());
   }
   if (fs::exists(path, error) && !overwrite) {
     refuse("{} exists; choose another --out, or add --overwrite", path.string());

@@ -82,6 +82,8 @@ bool Reader::has(const std::string& name) const {
 
 Array Reader::open(const std::string& name) const {
   const std::string absolute = Path("/") / name;
+  if (has(name + "/indptr"))
+    refuse("{} of {} is sparse, and Dunlin reads only dense samples", absolute, path_.string());
   if (!has(name)) refuse("{} has no dataset {}; it holds {}", path_.string(), absolute, contents());
   const std::string title = fmt::format("{} of {}", absolute, path_.string());
   const Attempt attempt(Status::bad_input, "cannot read " + title);

@@ -18,35 +18,67 @@ Shape checked(const Path& path, std::size_t height, std::size_t width, bool colo
   return {height, width, colour ? 3U : 1U};
 }
 
-template <class T>
-bool finish_png(png_image& png, Image& image) {
-  const std::size_t stored = PNG_IMAGE_PIXEL_CHANNELS(png.format);
-  std::vector<T> buffer(image.shape.pixels() * stored);
-  if (png_image_finish_read(&png, nullptr, buffer.data(), 0, nullptr) == 0) return false;
-  image.values.reserve(image.shape.size());
-  for (std::size_t i = 0; i < buffer.size(); i += stored) {
-    image.values.insert(image.values.end(), &buffer[i], &buffer[i] + image.shape.channels);
-  }
-  return true;
-}
+// libpng's simplified functions would apply gamma and transparency to the values.
+class PngDecoder {
+ public:
+  PngDecoder(const Path& path, std::string_view bytes) : path_(path), rest_(bytes) {}
+  ~PngDecoder() { png_destroy_read_struct(&png_, &info_, nullptr); }
+  PngDecoder(const PngDecoder&) = delete;
+  PngDecoder& operator=(const PngDecoder&) = delete;
 
-Image read_png(const Path& path, const std::string& bytes, bool values) {
-  png_image png{};
-  png.version = PNG_IMAGE_VERSION;
-  const std::unique_ptr<png_image, void (*)(png_imagep)> release(&png, png_image_free);
-  Image image;
-  bool good = png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) != 0;
-  if (good) {
-    png.format &= ~PNG_FORMAT_FLAG_COLORMAP;
-    image.shape = checked(path, png.height, png.width, (png.format & PNG_FORMAT_FLAG_COLOR) != 0);
-    image.deep = (png.format & PNG_FORMAT_FLAG_LINEAR) != 0;
-    if (values)
-      good =
-          image.deep ? finish_png<std::uint16_t>(png, image) : finish_png<std::uint8_t>(png, image);
+  Image read(bool values) {
+    call([&] {
+      png_set_read_fn(png_, this, feed);
+      png_read_info(png_, info_);
+      png_set_expand(png_);
+      png_set_strip_alpha(png_);
+      png_set_interlace_handling(png_);
+      png_read_update_info(png_, info_);
+    });
+    Image image{checked(path_, png_get_image_height(png_, info_), png_get_image_width(png_, info_),
+                        png_get_channels(png_, info_) == 3),
+                png_get_bit_depth(png_, info_) == 16,
+                {}};
+    if (!values) return image;
+    const std::size_t row_bytes = png_get_rowbytes(png_, info_);
+    std::vector<png_byte> buffer(image.shape.height * row_bytes);
+    std::vector<png_bytep> rows;
+    for (std::size_t i = 0; i < buffer.size(); i += row_bytes) rows.push_back(&buffer[i]);
+    call([&] { png_read_image(png_, rows.data()); });
+    for (std::size_t i = 0; i < image.shape.size(); ++i) {
+      image.values.push_back(image.deep ? buffer[2 * i] << 8 | buffer[2 * i + 1] : buffer[i]);
+    }
+    return image;
   }
-  if (!good) refuse("cannot read {}: {}", path.string(), std::data(png.message));
-  return image;
-}
+
+ private:
+  /// libpng leaves `work` by longjmp on an error.
+  template <class Work>
+  void call(const Work& work) {
+    if (info_ == nullptr) throw std::bad_alloc();
+    if (setjmp(png_jmpbuf(png_)) != 0) refuse("cannot read {}: {}", path_.string(), error_);
+    work();
+  }
+
+  static void feed(png_structp png, png_bytep out, std::size_t size) {
+    std::string_view& rest = static_cast<PngDecoder*>(png_get_io_ptr(png))->rest_;
+    if (rest.size() < size) png_error(png, "the file is truncated");
+    std::copy_n(rest.begin(), size, out);
+    rest.remove_prefix(size);
+  }
+
+  static void on_error(png_structp png, png_const_charp message) {
+    static_cast<PngDecoder*>(png_get_error_ptr(png))->error_ = message;
+    png_longjmp(png, 1);
+  }
+
+  const Path& path_;
+  std::string_view rest_;
+  std::string error_;
+  png_structp png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, this, on_error,
+                                            [](png_structp, png_const_charp) {});
+  png_infop info_ = png_create_info_struct(png_);
+};
 
 Image read_jpeg(const Path& path, const std::string& bytes, bool values) {
   const std::unique_ptr<void, int (*)(tjhandle)> decoder(tjInitDecompress(), tjDestroy);
@@ -79,7 +111,7 @@ bool is_image(const Path& path) {
 
 Image read_image(const Path& path, bool values) {
   const std::string bytes = read_file(path);
-  if (bytes.starts_with("\x89PNG")) return read_png(path, bytes, values);
+  if (bytes.starts_with("\x89PNG")) return PngDecoder(path, bytes).read(values);
   if (bytes.starts_with("\xff\xd8")) return read_jpeg(path, bytes, values);
   refuse("{} is neither a PNG nor a JPEG image", path.string());
 }

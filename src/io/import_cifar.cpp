@@ -88,7 +88,19 @@ Members read_members(const Path& input) {
 /// The files of records that make up the part.
 std::vector<std::string> choose_files(const ImportRequest& request, const Members& members,
                                       bool train) {
-  if (is_records(name_of(request.input))) return {name_of(request.input)};
+  if (is_records(name_of(request.input))) {
+    if (!train)
+      refuse("--part chooses within an archive or a folder, and {} is one file",
+             request.input.string());
+    return {name_of(request.input)};
+  }
+  if (std::none_of(members.begin(), members.end(),
+                   [](const auto& member) { return is_records(member.first); })) {
+    refuse(
+        "{} is not CIFAR's binary version (Python's and Matlab's are not read); if it holds "
+        "folders of images, unpack it first",
+        request.input.string());
+  }
   std::vector<std::string> files{train ? "train.bin" : "test.bin"};
   if (!members.contains("train.bin") && !members.contains("test.bin")) {
     files.assign(train ? 5 : 1, "test_batch.bin");
@@ -97,8 +109,7 @@ std::vector<std::string> choose_files(const ImportRequest& request, const Member
   }
   for (const std::string& file : files) {
     if (members.contains(file)) continue;
-    refuse("{} has no {}; import reads the binary version of CIFAR, not the Python or Matlab one",
-           request.input.string(), file);
+    refuse("{} has no {}", request.input.string(), file);
   }
   return files;
 }
@@ -128,8 +139,7 @@ std::string import_cifar(const ImportRequest& request, hdf5::Writer& out) {
   const bool hundred = first_size % (image_bytes + 1) != 0 && first_size % (image_bytes + 2) == 0;
   if (!hundred && !fine) refuse("only CIFAR-100 has coarse labels");
   const std::size_t record = image_bytes + (hundred ? 2 : 1);
-  const std::size_t classes =
-      hundred ? (fine ? 100 : 20) : 10;  // NOLINT(*-nested-conditional-operator)
+  const std::size_t classes = hundred ? (fine ? 100 : 20) : 10;
 
   std::size_t count = 0;
   for (const std::string& file : files) {

@@ -30,9 +30,15 @@ void list_differences(const Settings& there, const Settings& here,
   }
 }
 
-void require_same_run(const Path& folder, const Config& config, const std::set<std::string>& free) {
-  const Path path = folder / config_file;
-  const Config stored = parse_toml(read_file(path), path.string());
+Config stored_config(const Path& path) {
+  Config stored = parse_toml(read_file(path), path.string());
+  if (stored.run.empty())
+    refuse("{} is not a run's own, and would be lost; choose another --out", path.string());
+  return stored;
+}
+
+void require_same_run(const Path& folder, const Config& stored, const Config& config,
+                      const std::set<std::string>& free) {
   std::vector<std::string> differences;
   list_differences(stored.run, config.run, free, differences);
   list_differences(stored.options, config.options, free, differences);
@@ -44,7 +50,8 @@ void require_same_run(const Path& folder, const Config& config, const std::set<s
 
 }  // namespace
 
-RunFolder::RunFolder(Path folder, Config config, const std::set<std::string>& free, bool overwrite)
+RunFolder::RunFolder(Path folder, Config config, const std::set<std::string>& free, bool overwrite,
+                     const std::vector<Path>& inputs)
     : folder_(std::move(folder)) {
   config.run["format"] = format_version;
   std::error_code error;
@@ -53,12 +60,13 @@ RunFolder::RunFolder(Path folder, Config config, const std::set<std::string>& fr
   lock();
   // The summary goes first, so that a run that is being replaced never looks finished.
   const std::vector<Path> outputs{folder_ / summary_file, result_path(), folder_ / metrics_file};
-  if (!overwrite && fs::exists(folder_ / config_file)) {
-    require_same_run(folder_, config, free);
+  const bool is_run = fs::exists(folder_ / config_file);
+  const Config stored = is_run ? stored_config(folder_ / config_file) : Config{};
+  for (const Path& output : outputs) prepare_output(output, overwrite || is_run, inputs);
+  if (is_run && !overwrite) {
+    require_same_run(folder_, stored, config, free);
     finished_ = fs::exists(outputs[0]) && fs::exists(outputs[1]);
     if (finished_) return;
-  } else if (!overwrite) {
-    for (const Path& output : outputs) prepare_output(output, /*overwrite=*/false);
   }
   for (const Path& output : outputs) fs::remove(output);
   write_file(folder_ / config_file, to_toml(config));

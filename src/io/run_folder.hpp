@@ -16,8 +16,9 @@ namespace dunlin {
 class RunFolder {
  public:
   /// Refuses a folder that holds another run, unless `overwrite`. Options in `free` do not change
-  /// what a run computes, and so may differ.
-  RunFolder(Path folder, Config config, const std::set<std::string>& free, bool overwrite);
+  /// what a run computes, and so may differ. None of the `inputs` is ever replaced.
+  RunFolder(Path folder, Config config, const std::set<std::string>& free, bool overwrite,
+            const std::vector<Path>& inputs);
 
   /// Whether this very run has finished here before. Then nothing has been changed.
   bool finished() const { return finished_; }

@@ -11,6 +11,11 @@ namespace {
 
 using Kind = Operation::Kind;
 
+bool looks_channels_first(Shape shape) {
+  if (shape.width <= 4 || shape.channels <= 4) return false;
+  return shape.height == 3 || (shape.height == 1 && shape.width == shape.channels);
+}
+
 /// Walks the layers. Elementwise ones pile up in `next_`, the inlet of the operation to come.
 class Planner {
  public:
@@ -39,6 +44,12 @@ class Planner {
     if (input_.pixels() == 1) {
       refuse("a convolution needs images, and these samples are rows of {} features",
              input_.channels);
+    }
+    if (looks_channels_first(input_)) {
+      refuse(
+          "images of {} look like (channels, height, width); transpose them so that channels come "
+          "last",
+          to_string(input_));
     }
     if (layer.side % 2 == 0 || layer.stride == 0) {
       refuse("a convolution needs an odd side and a stride of at least 1");

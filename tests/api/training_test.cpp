@@ -42,6 +42,32 @@ TEST(AgentsTraining, EveryMethodAndLossConvergesAtItsDefaults) {
   }
 }
 
+TEST(AgentsTraining, DefaultsSurviveAnOutlierAndRareFeatures) {
+  Agent agent(MPI_COMM_WORLD);
+  Random random = seeded(agent.comm().rank());
+  Numbers x;
+  Numbers y;
+  for (int row = 0; row < 3000; ++row) {
+    const bool first = row == 0 && agent.comm().is_root();
+    x.insert(x.end(),
+             {first ? 99'999 : random.normal(), random.normal(), row % 500 == 1 ? 1.0 : 0.0});
+    y.push_back(x.end()[-2] + 3 * x.back() + 0.1 * random.normal());
+  }
+  const Samples data{{.channels = 3}, x, y};
+  const TrainResult result =
+      Training(agent, {.model = "linear", .loss = "squared"}, data, data).run();
+  EXPECT_NEAR(figure(result, "test_rmse"), 0.1, 0.01);
+}
+
+TEST(AgentsTraining, ARunThatEndsOnItsWayUpHasDiverged) {
+  Agent agent(MPI_COMM_WORLD);
+  const TrainOptions options{
+      .model = "linear", .loss = "squared", .steps = 12, .step_size = 3, .schedule = "constant"};
+  EXPECT_THAT(message_of([&] { Training(agent, options, raw_table(agent, 100, false)).run(); },
+                         Status::diverged),
+              HasSubstr("has risen"));
+}
+
 TEST(AgentsTraining, AgentsMayLackAClassOrAnySamples) {
   Agent agent(MPI_COMM_WORLD);
   const int rank = agent.comm().rank();

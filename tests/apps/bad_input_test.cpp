@@ -14,7 +14,7 @@ class BadInput : public CommandTest {
 
   /// Both solvers must refuse it alike, and leave nothing behind.
   std::string refusal(const std::string& data) const {
-    const std::string text = message(mpirun(3) + "dunlin-dsgd train --out run --data " + data);
+    std::string text = message(mpirun(3) + "dunlin-dsgd train --out run --data " + data);
     const std::string other = message(mpirun(3) + "dunlin-dmsp learn --out run --data " + data);
     EXPECT_EQ(other.substr(other.find(':')), text.substr(text.find(':')));
     EXPECT_FALSE(exists("run"));
@@ -59,6 +59,8 @@ TEST_F(BadInput, ShardsOfDifferentWidths) {
 TEST_F(BadInput, ATestSetThatDoesNotFit) {
   write_table("wide.h5", 40, 5);
   write_data(folder / "short.h5", {2, 4}, Numbers(8), {1});
+  write_data(folder / "other.h5", {1, 4}, Numbers(4), {7});
+  EXPECT_THAT(train("--test other.h5"), HasSubstr("none of the labels of other.h5"));
   EXPECT_THAT(train("--test wide.h5"), HasSubstr("wide.h5 has samples of size 5"));
   EXPECT_THAT(train("--test short.h5"), HasSubstr("2 samples need one label"));
 }

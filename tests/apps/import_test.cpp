@@ -16,7 +16,7 @@ class Import : public CommandTest {
   }
 
   std::string refusal(const std::string& arguments) const {
-    const std::string text = message("dunlin-data import --out refused.h5 " + arguments);
+    std::string text = message("dunlin-data import --out refused.h5 " + arguments);
     EXPECT_FALSE(exists("refused.h5"));
     return text;
   }
@@ -108,10 +108,13 @@ TEST_F(Import, FoldersOfImagesMayMixFormsAndHoldOtherFiles) {
   EXPECT_THAT(refusal("set"), HasSubstr("cannot read set/train/wide.png"));
 }
 
-TEST_F(Import, SixteenBitsSurvive) {
+TEST_F(Import, SixteenBitsSurviveAndTransparencyChangesNoValue) {
+  // libpng's writer takes values that are multiplied by their alpha, and stores them undone.
+  write_png("set/c/faint.png", PNG_FORMAT_LINEAR_Y_ALPHA,
+            std::vector<std::uint16_t>{100, 13'107, 0, 65'535});
   write_png("set/a/deep.png", PNG_FORMAT_LINEAR_Y, std::vector<std::uint16_t>{1, 60'000});
   write_png("set/b/flat.png", PNG_FORMAT_GRAY, Bytes{0, 255});
-  EXPECT_THAT(imported("set"), ElementsAre(1, 60'000, 0, 65'535));
+  EXPECT_THAT(imported("set"), ElementsAre(1, 60'000, 0, 65'535, 500, 0));
 }
 
 TEST_F(Import, Jpeg) {

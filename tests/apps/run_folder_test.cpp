@@ -59,6 +59,10 @@ TEST_F(RunFolder, FilesOfUnknownOriginAndOtherJobsAreRespected) {
               HasSubstr("another job is writing"));
   succeed("rm run/config.toml");
   EXPECT_THAT(message(train()), HasSubstr("summary.json exists"));
+  succeed("cp a*.h5 run/result.h5");
+  EXPECT_THAT(message(train("--overwrite --test run/result.h5")), HasSubstr("also an input"));
+  write_file(folder / "run/config.toml", "steps = 3  # mine");
+  EXPECT_THAT(message(train("--overwrite --config run/config.toml")), HasSubstr("would be lost"));
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ TEST_F(Train, ThePresetIsThePapersProtocolAndOptionsOverrideIt) {
               AllOf(HasSubstr("augment = true"), HasSubstr("step-size = 0.0001\n"),
                     HasSubstr("weight-decay = 0.0005"), HasSubstr("resnet20"),
                     testing::Not(HasSubstr("epochs"))));
-  succeed(command + "--no-augment --out large");
+  succeed(command + "--config run/config.toml --method dsgd --no-augment --out large");
   EXPECT_THAT(
       read_file(folder / "large/config.toml"),
       AllOf(HasSubstr("augment = false"), HasSubstr("step-size = 0.2\n"), HasSubstr("resnet50")));

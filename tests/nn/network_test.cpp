@@ -213,6 +213,10 @@ TEST(Network, NetworksThatDoNotFitAreRefused) {
               }),
               HasSubstr("3x3x2"));
   EXPECT_THAT(message_of([] { make_plan({Convolution{2, 4}}, {3, 3, 1}); }), HasSubstr("odd side"));
+  EXPECT_THAT(message_of([] {
+                make_plan(named("resnet20"), {3, 32, 32});
+              }),
+              HasSubstr("channels come last"));
   EXPECT_THAT(message_of([] { make_plan({Relu{}}, {}); }), HasSubstr("no parameters"));
 }
 

@@ -12,7 +12,7 @@ Outcome CommandTest::shell(const std::string& command) const {
       "cd '{}' && export DUNLIN_BIN='{}' && PATH=\"$DUNLIN_BIN:$PATH\" && ({}) >.output 2>&1 "
       "</dev/null",
       folder.path().string(), DUNLIN_BIN, command);
-  const int status = std::system(line.c_str());  // NOLINT(cert-env33-c)
+  const int status = std::system(line.c_str());
   return {WEXITSTATUS(status), read_file(folder / ".output")};
 }
 

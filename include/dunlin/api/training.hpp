@@ -40,8 +40,8 @@ struct TrainOptions {
   MethodFactory own_method = {};
 };
 
-/// The protocol of the paper's experiment, whose step size depends on the method.
-TrainOptions paper_protocol(const std::string& method);
+/// Sets what the paper's experiment fixes. Its step size depends on the method.
+TrainOptions with_paper_protocol(TrainOptions options);
 
 struct TrainResult {
   Metrics summary;
