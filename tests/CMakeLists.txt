@@ -46,3 +46,9 @@ foreach(suite BadInput DataTool Import Train Learn RunFolder Reference)
 endforeach()
 set_tests_properties(commands-Reference PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 dunlin_test(layers ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
+
+# The program that docs/library.md shows. It sees only the public headers.
+add_executable(own-network api/own_network.cpp)
+target_link_libraries(own-network PRIVATE dunlin::dunlin)
+set_target_properties(own-network PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(command-tests own-network)
