@@ -66,12 +66,13 @@ std::optional<Setting> setting_of(const T& value) {
 }
 
 /// Config files may spell step-size as step_size.
-const Option& find(const Options& options, std::string name, std::string_view source) {
+const Option& find(const Options& options, const std::string& spelling, std::string_view source) {
+  std::string name = lower_case(spelling);
   std::replace(name.begin(), name.end(), '_', '-');
   for (const Option& option : options) {
-    if (lower_case(option.name) == lower_case(name)) return option;
+    if (lower_case(option.name) == name) return option;
   }
-  refuse("{} sets '{}', which is not an option of this command", source, name);
+  refuse("{} sets '{}', which is not an option of this command", source, spelling);
 }
 
 }  // namespace

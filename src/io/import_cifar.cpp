@@ -7,6 +7,7 @@
 #include <archive_entry.h>
 
 #include <array>
+#include <iterator>
 #include <map>
 #include <memory>
 #include <sstream>
