@@ -3,11 +3,21 @@
 #include <fmt/format.h>
 
 namespace dunlin::hdf5 {
+namespace {
+
+/// Without time stamps, the same contents give the same bytes.
+Handle without_times(hid_t kind) {
+  Handle creation = H5Pcreate(kind);
+  H5Pset_obj_track_times(creation, /*track_times=*/false);
+  return creation;
+}
+
+}  // namespace
 
 Writer::Writer(const Path& path) : draft_(path) {
   const Attempt writing = attempt();
-  file_ =
-      writing.check(H5Fcreate(draft_.path().c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, file_access()));
+  file_ = writing.check(H5Fcreate(draft_.path().c_str(), H5F_ACC_TRUNC,
+                                  without_times(H5P_FILE_CREATE), file_access()));
   const Handle scalar = H5Screate(H5S_SCALAR);
   const Handle version = writing.check(
       H5Acreate2(file_, format_attribute, H5T_NATIVE_INT, scalar, H5P_DEFAULT, H5P_DEFAULT));
@@ -18,14 +28,12 @@ const Array& Writer::create(const std::string& name, hid_t type, const Dimension
   const Attempt writing = attempt();
   const Handle space =
       H5Screate_simple(static_cast<int>(dimensions.size()), dimensions.data(), nullptr);
-  // Without time stamps, the same contents give the same bytes.
-  const Handle creation = H5Pcreate(H5P_DATASET_CREATE);
-  H5Pset_obj_track_times(creation, /*track_times=*/false);
   // A type that is stored by name in another file cannot be used here, but its copy can.
   const Handle copy = H5Tcopy(type);
-  return arrays_.emplace_back(writing.check(H5Dcreate2(file_, name.c_str(), copy, space,
-                                                       H5P_DEFAULT, creation, H5P_DEFAULT)),
-                              draft_.target().string());
+  return arrays_.emplace_back(
+      writing.check(H5Dcreate2(file_, name.c_str(), copy, space, H5P_DEFAULT,
+                               without_times(H5P_DATASET_CREATE), H5P_DEFAULT)),
+      draft_.target().string());
 }
 
 void Writer::write(const std::string& name, std::span<const double> values,

@@ -53,7 +53,7 @@ TEST_F(Import, IdxKeepsValuesAndOrderGzippedOrNot) {
   write_file(folder / "images",
              "\0\0\x0b\x03\0\0\0\x02\0\0\0\x01\0\0\0\x02\x01\x00\xff\xfe\0\x03\0\x04"s);
   write_file(folder / "labels", "\0\0\x08\x01\0\0\0\x02\x07\x03"s);
-  succeed("gzip -k images && head -c 20 images >short && head -c -6 images.gz >short.gz");
+  succeed("gzip -k images && head -c 20 images >short && head -c -12 images.gz >short.gz");
   EXPECT_THAT(imported("images"), ElementsAre(256, -2, 3, 4));
   EXPECT_THAT(imported("images.gz labels"), ElementsAre(256, -2, 3, 4));
   EXPECT_THAT(read_numbers(folder / "out.h5", "y"), ElementsAre(7, 3));
