@@ -48,14 +48,15 @@ struct Parts {
         x(agent.device(), model.parameters()),
         method((options.own_method ? options.own_method
                                    : method_named(options.method, options.momentum))(
-            {x, objective, agent.gossip()}, *options.step_size)) {}
+            {x, objective, agent.gossip()}, *options.step_size)),
+        mean_x(agent.device(), data.test ? x.size() : 0) {}
 
   nn::Executor model;
   EmpiricalRisk risk;
   WatchedObjective objective;
   Vector x;
   std::unique_ptr<Method> method;
-  Vector mean_x = zeros_like(x);
+  Vector mean_x;  ///< for testing
   Vector mean_statistics = zeros_like(model.statistics());
 };
 
@@ -108,8 +109,10 @@ class Training::Run final : public Iteration {
     }
     // The arena goes before the copies in double come.
     const Vector x = std::move(parts_->x);
-    const Vector mean_x = std::move(parts_->mean_x);
     parts_.reset();
+    Vector mean_x(agent_.device(), 0);
+    comm().together([&] { mean_x = zeros_like(x); });
+    measure_consensus(comm(), x, mean_x);
     comm().together([&] {
       result.parameters = mean_x.to_host();
       result.own_parameters = x.to_host();

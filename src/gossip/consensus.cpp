@@ -41,7 +41,7 @@ double measure_consensus(const Communicator& comm, const Vector& z, Vector& mean
     for (double& value : sum) value *= weight / comm.size();
     comm.sum(sum);
     for (std::size_t i = 0; i < own.size(); ++i) squares += (own[i] - sum[i]) * (own[i] - sum[i]);
-    mean.write(sum, first);
+    if (mean.size() > 0) mean.write(sum, first);
   }
   return std::sqrt(comm.mean(squares));
 }

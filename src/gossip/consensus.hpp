@@ -24,8 +24,8 @@ class Averager {
   Channel channel_;
 };
 
-/// Sets `mean` to the agents' mean of z, and returns the consensus error ‖Z − mean‖_F / √d. The
-/// agents' weights must average 1. It is for scoring, so it reduces globally.
+/// Returns the consensus error ‖Z − mean‖_F / √d, and stores the agents' mean of z unless `mean` is
+/// empty. The agents' weights must average 1. It is for scoring, so it reduces globally.
 double measure_consensus(const Communicator& comm, const Vector& z, Vector& mean,
                          double weight = 1);
 

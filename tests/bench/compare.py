@@ -83,7 +83,7 @@ def make_cases(inputs: Path, out: Path) -> dict[str, tuple[Contender, list[Conte
         cases[name] = (partial(dunlin_step, options, data, out),
                        [partial(torch_step, f"{options} {mode}", data) for mode in modes])
 
-    models = [("mlp", fashion, 400), ("cnn", fashion, 60), ("resnet20", rgb, 12), ("resnet50", rgb, 3)]
+    models = [("mlp", fashion, 400), ("cnn", fashion, 60), ("resnet20", rgb, 12), ("resnet50", rgb, 4)]
     for model, data, steps in models:
         add_step(model, model, data, steps)
     add_step("rgb-cnn", "cnn", rgb, 50)
