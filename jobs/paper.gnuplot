@@ -12,7 +12,7 @@ titles = "DSGD DSGD-M DSignSGD DSGD-T"
 colours = "#0072b2 #d55e00 #009e73 #cc79a7"
 runs(m) = system("ls ".word(methods, m)."-[0-9]*/metrics.csv")
 curves = 'for [m=1:4] for [s=1:words(runs(m))] word(runs(m), s) using "epoch":(scale * column(name)) \
-  with lines linewidth 2 dashtype (m == 4 ? 2 : 1) linecolor rgb word(colours, m) \
+  with lines linewidth 2 linecolor rgb word(colours, m) \
   title (s == 1 ? word(titles, m) : "")'
 
 set title "Test accuracy (%)"
@@ -27,6 +27,7 @@ plot @curves
 
 set title "Consensus error"
 set logscale y
+set format y "%.0e"
 name = "consensus_error"
 plot @curves
 unset multiplot
