@@ -22,7 +22,7 @@ double usable_memory() {
     if (!unified && line.find(":memory:") == std::string::npos) continue;
     const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
     std::filesystem::path group = root;
-    for (const auto& part : std::filesystem::path("." + line.substr(line.find(":/") + 1))) {
+    for (const auto& part : "." / std::filesystem::path(line.substr(line.find(":/") + 2))) {
       group /= part;
       double limit = 0;
       if (std::ifstream(group / (unified ? "memory.max" : "memory.limit_in_bytes")) >> limit) {
