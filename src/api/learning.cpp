@@ -55,8 +55,10 @@ class Learning::Run final : public Iteration {
       refuse("{} has {} features, and the limit for a dictionary is {}", samples_.name, n,
              most_features);
     }
-    // Tracking corrects what a round leaves. Without it, what is left stays in the result.
-    if (!options.rounds) options.rounds = rounds_to_leave(options.plain ? 0.05 : 0.4, rho_);
+    // Tracking corrects what the rounds leave, but oscillates if that is as much as a third with
+    // the
+    // sign reversed, as on a ring of 4. Without tracking, what is left stays in the result.
+    if (!options.rounds) options.rounds = rounds_to_leave(options.plain ? 0.05 : 0.1, rho_);
     coordinates_.scale = dictionary::safe_scale(comm(), samples_);
     const std::size_t matrices = 20 + 2 * agent.gossip().schedule().sources().size();
     require_node_memory(

@@ -102,6 +102,17 @@ TEST_F(Learn, ItFindsTheAtomsOfAFolderOfShards) {
   }
 }
 
+TEST_F(Learn, AgentsAgreeWhereTheMixingMatrixHasANegativeEigenvalue) {
+  succeed("dunlin-data synth --dimension 50 --samples 20000 --condition 10 --out y.h5");
+  for (const auto& [ranks, topology] :
+       {std::pair{4, "ring"}, {6, "ring"}, {8, "hypercube"}, {6, "torus"}}) {
+    succeed(mpirun(ranks) + "dunlin-dmsp learn --data y.h5 --out run --overwrite --topology " +
+            topology);
+    EXPECT_LT(summary("iterations"), 30) << topology;
+    EXPECT_LT(summary("consensus_error"), 1e-3) << topology;
+  }
+}
+
 TEST_F(Learn, ThePapersAlgorithmReachesThePublishedError) {
   succeed("dunlin-data synth --dimension 25 --samples 10000 --sparsity 0.3 --out y.h5");
   succeed(mpirun(7) + "dunlin-dmsp learn --data y.h5 --plain --iterations 30 --out run");
