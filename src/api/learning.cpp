@@ -56,8 +56,7 @@ class Learning::Run final : public Iteration {
              most_features);
     }
     // Tracking corrects what the rounds leave, but oscillates if that is as much as a third with
-    // the
-    // sign reversed, as on a ring of 4. Without tracking, what is left stays in the result.
+    // the sign reversed, as on a ring of 4. Without tracking, what is left stays in the result.
     if (!options.rounds) options.rounds = rounds_to_leave(options.plain ? 0.05 : 0.1, rho_);
     coordinates_.scale = dictionary::safe_scale(comm(), samples_);
     const std::size_t matrices = 20 + 2 * agent.gossip().schedule().sources().size();

@@ -108,8 +108,9 @@ std::unique_ptr<nn::Stage> make_image_stage(Team& team, const nn::Operation& ope
   std::size_t pieces = 1;
   if (op.side == 1 && op.in.shape.pixels() == op.out.shape.pixels()) {
     pieces = op.in.shape.pixels();
-    for (Shape* shape : {&op.in.shape, &op.mapped, &op.out.shape})
+    for (Shape* shape : {&op.in.shape, &op.mapped, &op.out.shape}) {
       *shape = {.channels = shape->channels};
+    }
   }
   return std::make_unique<ImageStage<T>>(team, op, capacity * pieces, pieces);
 }
