@@ -2,7 +2,8 @@ add_library(dunlin_command_line STATIC common/command_line.cpp common/option.cpp
 target_include_directories(dunlin_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(dunlin_command_line PUBLIC dunlin dunlin_internal PRIVATE CLI11::CLI11)
 
-add_library(dunlin_job STATIC common/job.cpp common/mpi_program.cpp common/progress.cpp)
+add_library(dunlin_job STATIC common/job.cpp common/launch.cpp common/mpi_program.cpp
+  common/progress.cpp common/shared_options.cpp common/stopping.cpp)
 target_link_libraries(dunlin_job PUBLIC dunlin_command_line)
 
 add_executable(dunlin-dsgd dsgd.cpp)

@@ -1,5 +1,6 @@
 #include <dunlin/api/learning.hpp>
 
+#include "api/result_files.hpp"
 #include "common/job.hpp"
 #include "common/mpi_program.hpp"
 
@@ -26,19 +27,20 @@ void learn(const Arguments& arguments) {
 
   Samples data = job.load("samples", job.source().path, /*with_targets=*/false);
   const std::size_t features = data.shape.size();
+  std::vector<double> start;
+  job.load_start(
+      [&](const Path& path) { return std::span(start = read_dictionary(path, features)); });
   Learning learning(job.agent(), options, std::move(data),
-                    load_true_dictionary(job.agent().comm(), job.source()));
+                    load_true_dictionary(job.agent().comm(), job.source()), start);
   options = learning.options();
   if (!job.begin()) return;
 
-  const LearnResult result = std::move(learning).run(job.observer());
-  const hdf5::Dimensions shape{result.atoms, features};
-  job.finish(
-      result.summary,
-      [&](hdf5::Writer& file) {
-        file.write("dictionary", result.dictionary, shape, job.stored_type());
-      },
-      result.own_dictionary, shape);
+  const LearnResult result = std::move(learning).run(job.observer(), job.checkpoints());
+  job.finish(result.summary,
+             [&](hdf5::Writer& file) {
+               write_dictionary(file, result.dictionary, features, job.stored_type());
+             },
+             result.own_dictionary, {result.atoms, features});
 }
 
 }  // namespace

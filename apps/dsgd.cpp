@@ -1,5 +1,6 @@
 #include <dunlin/api/training.hpp>
 
+#include "api/result_files.hpp"
 #include "base/choice.hpp"
 #include "common/job.hpp"
 #include "common/mpi_program.hpp"
@@ -32,20 +33,8 @@ Options train_options(TrainOptions& o, std::string& test, std::string& preset) {
       option("init", "NAME", "uniform or zeros", o.init),
       flag("standardize", "leave inputs and regression targets in their own units", o.standardize),
       flag("augment", "pad images by 4, crop and flip them at random", o.augment),
-      option("preset", "paper", "the paper's protocol; other options override it", preset)};
-}
-
-void write_result(hdf5::Writer& file, const TrainResult& result, hid_t type,
-                  std::span<const std::string> label_names) {
-  file.write_list("parameters", result.parameters, type);
-  file.write_list("batch_norm_statistics", result.statistics, type);
-  file.write_list("input_mean", result.scaling.mean);
-  file.write_list("input_deviation", result.scaling.deviation);
-  file.write_list("classes", result.coding.classes);
-  file.write_list("label_names", label_names);
-  if (!result.coding.classes.empty()) return;
-  file.write_list("target_mean", std::array{result.coding.mean});
-  file.write_list("target_deviation", std::array{result.coding.deviation});
+      unrecorded(
+          option("preset", "paper", "the paper's protocol; other options override it", preset))};
 }
 
 void train(const Arguments& arguments) {
@@ -61,16 +50,19 @@ void train(const Arguments& arguments) {
   Samples data = job.load("training-data", job.source().path, /*with_targets=*/true);
   std::optional<Samples> test;
   if (!test_path.empty()) test = job.load("test-data", test_path, /*with_targets=*/true);
-  const std::vector<std::string> label_names = data.label_names;
-  Training training(job.agent(), options, std::move(data), std::move(test));
+  std::optional<TrainResult> start;
+  job.load_start(
+      [&](const Path& path) { return std::span(start.emplace(read_model(path)).parameters); });
+  Training training(job.agent(), options, std::move(data), std::move(test),
+                    start ? &*start : nullptr);
+  start.reset();
   options = training.options();
   if (!job.begin()) return;
 
-  const TrainResult result = std::move(training).run(job.observer());
-  job.finish(
-      result.summary,
-      [&](hdf5::Writer& file) { write_result(file, result, job.stored_type(), label_names); },
-      result.own_parameters, {result.parameters.size()});
+  const TrainResult result = std::move(training).run(job.observer(), job.checkpoints());
+  job.finish(result.summary,
+             [&](hdf5::Writer& file) { write_model(file, result, job.stored_type()); },
+             result.own_parameters, {result.parameters.size()});
 }
 
 }  // namespace

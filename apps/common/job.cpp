@@ -1,7 +1,10 @@
 #include "common/job.hpp"
 
 #include "base/fail.hpp"
+#include "common/launch.hpp"
+#include "common/stopping.hpp"
 #include "data/statistics.hpp"
+#include "solver/checkpoints.hpp"
 
 namespace dunlin::app {
 namespace {
@@ -24,34 +27,18 @@ Settings read_config(const std::string& path) {
 }  // namespace
 
 Job::Job(std::string solver, const Options& own)
-    : solver_(std::move(solver)), out_("runs/" + solver_) {
-  options_ = {option("data", "PATH", "an HDF5 file, or a folder of shard-*.h5", source_.path),
-              option("x", "NAME", "the dataset that holds the samples", source_.x)};
-  if (solver_ == "train")
-    options_.push_back(option("y", "NAME", "the dataset of labels or targets", source_.y));
-  options_.insert(options_.end(), own.begin(), own.end());
-  AgentOptions& agent = agent_options_;
-  options_.insert(
-      options_.end(),
-      {option("topology", "GRAPH",
-              "ring, path, star, complete, grid, torus, hypercube or erdos-renyi:P",
-              agent.topology),
-       option("weights", "RULE", "the mixing weights", agent.weights),
-       option("precision", "TYPE", "f32, f64, or bf16 for products in bf16", agent.precision),
-       option("device", "NAME", "what to compute on", agent.device),
-       with_word(option("threads", "N", "per rank; auto takes the cores that it has to itself",
-                        agent.threads),
-                 "auto", agent.threads, 0),
-       option("seed", "N", "decides everything that is random", agent.seed),
-       option("out", "DIR", "the run's folder", out_),
-       flag("overwrite", "replace whatever run the folder holds", overwrite_),
-       flag("save-agents", "also store each agent's own iterate", save_agents_),
-       option("config", "FILE", "read options from a TOML file; those given here win", config_),
-       option("progress", "STYLE", "auto, bar, lines or none", progress_style_)});
+    : solver_(std::move(solver)),
+      shared_{.source = {}, .agent = {}, .out = "runs/" + solver_},
+      options_(shared_.declare(solver_ == "train", own)) {
+  claim_.defaults = recorded_settings(options_);
+  // Inputs may move: their checksums stand for them.
+  claim_.free = {"data",    "test",   "out",        "start-from",
+                 "threads", "device", "time-limit", "checkpoint-every"};
 }
 
 void Job::parse(const Arguments& arguments, const std::function<void()>& apply_preset) {
   const Settings typed = read_arguments(arguments, options_);
+  require_whole_job();
   const std::string config = typed.contains("config") ? to_text(typed.at("config")) : "";
   const Settings stored = config.empty() ? Settings{} : read_config(config);
   apply(options_, stored, config);
@@ -61,81 +48,119 @@ void Job::parse(const Arguments& arguments, const std::function<void()>& apply_p
     if (!typed.contains("preset")) apply(options_, stored, config);
     apply(options_, typed, "the command line");
   }
-  require(source_.path, "--data");
-  require(source_.x, "--x");
-  require(source_.y, "--y");
-  require(out_, "--out");
-  agent_.emplace(MPI_COMM_WORLD, agent_options_);
-  on_root([&] { progress_.emplace(progress_style_); });
+  require(source().path, "--data");
+  require(source().x, "--x");
+  require(source().y, "--y");
+  require(shared_.out, "--out");
+  check_checkpoint_options(checkpoints());
+  if (!shared_.time_limit.empty()) time_limit_ = parse_time_limit(shared_.time_limit);
+  agent_.emplace(MPI_COMM_WORLD, shared_.agent);
+  shared_.agent = agent_->options();
+  on_root([&] { progress_.emplace(shared_.progress); });
 }
 
 Samples Job::load(const std::string& role, const std::string& path, bool with_targets) {
-  const Communicator& comm = agent_->comm();
-  Samples samples = load_samples(comm, {path, source_.x, with_targets ? source_.y : ""});
-  inputs_.emplace_back(path);
+  const Stopwatch clock;
+  Samples samples = load_samples(comm(), {path, source().x, with_targets ? source().y : ""});
+  claim_.inputs.emplace_back(path);
   const double own = checksum(samples);
-  const Samples all{samples.shape, comm.concatenate({&own, 1})};
-  checksums_[role] =
-      fmt::format("samples of {} with checksum {:08x}", to_string(all.shape), checksum(all));
+  const std::vector<double> all = comm().concatenate({&own, 1});
+  claim_.config.run[role] =
+      fmt::format("samples of {} with checksum {:08x}", to_string(samples.shape), checksum(all));
+  reading_seconds_ += clock.seconds();
   return samples;
+}
+
+void Job::load_start(const std::function<std::span<const double>(const Path&)>& read) {
+  if (shared_.start_from.empty()) return;
+  comm().together([&] {
+    require_readable(shared_.start_from);
+    const bool is_run = std::filesystem::is_directory(shared_.start_from);
+    const Path path = is_run ? result_path(shared_.start_from) : Path(shared_.start_from);
+    if (!std::filesystem::exists(path)) {
+      refuse("--start-from needs a finished run, and {} has no result.h5", shared_.start_from);
+    }
+    claim_.inputs.push_back(path);
+    claim_.config.run["start"] = fmt::format("a result with checksum {:08x}", checksum(read(path)));
+  });
 }
 
 bool Job::begin() {
   on_root([&] {
-    Config config{current_settings(options_), checksums_};
-    for (const char* name : {"overwrite", "config", "progress", "preset"})
-      config.options.erase(name);
-    for (const char* name : {"data", "test", "out"}) {
+    Config& config = claim_.config;
+    config.options = recorded_settings(options_);
+    for (const char* name : {"data", "test", "out", "start-from"}) {
       const auto path = config.options.find(name);
       if (path == config.options.end()) continue;
       path->second = std::filesystem::absolute(to_text(path->second)).string();
     }
-    config.options["threads"] = std::int64_t{agent_->options().threads};
-    config.run.insert({{"solver", solver_}, {"agents", std::int64_t{agent_->comm().size()}}});
-    // Data may move: its checksum stands for it.
-    folder_.emplace(out_, config, std::set<std::string>{"data", "test", "out", "threads", "device"},
-                    overwrite_, inputs_);
-    if (folder_->finished())
-      progress_->say(fmt::format("This run has already finished in {}.", out_));
+    config.run.insert({{"solver", solver_}, {"agents", std::int64_t{comm().size()}}});
+    claim_.overwrite = shared_.overwrite;
+    folder_.emplace(shared_.out, claim_);
   });
-  return !agent_->comm().any(folder_ && folder_->finished());
+  const auto holds = [&](RunFolder::Holds what) {
+    return comm().any(folder_ && folder_->holds() == what);
+  };
+  if (holds(RunFolder::Holds::finished_run)) {
+    on_root(
+        [&] { progress_->say(fmt::format("This run has already finished in {}.", shared_.out)); });
+    return false;
+  }
+  if (holds(RunFolder::Holds::other_run)) remove_checkpoints(comm(), checkpoints().folder);
+  on_root([&] { folder_->begin(); });
+  return true;
 }
 
 Observer Job::observer() {
-  if (!agent_->comm().is_root()) return {};
-  return {[this](std::int64_t done, std::int64_t total) { progress_->step(done, total); },
-          [this](const Metrics& metrics) {
-            folder_->record(metrics);
-            progress_->report(metrics);
-          }};
+  Observer observer;
+  observer.should_stop = [this] { return stop_was_signalled() || clock_.seconds() >= time_limit_; };
+  if (!comm().is_root()) return observer;
+  observer.on_start = [this](std::int64_t done, const std::vector<std::string>& faults) {
+    metrics_.emplace(metrics_path(shared_.out), done);
+    progress_->start(done, faults);
+  };
+  observer.on_step = [this](std::int64_t done, std::int64_t all) { progress_->step(done, all); };
+  observer.on_report = [this](const Metrics& row) {
+    metrics_->append(row);
+    progress_->report(row);
+  };
+  observer.on_checkpoint = [this] { metrics_->sync(); };
+  return observer;
 }
 
-void Job::finish(const Metrics& summary, const std::function<void(hdf5::Writer&)>& write_result,
+CheckpointOptions Job::checkpoints() const {
+  return {checkpoints_path(shared_.out), shared_.checkpoint_every};
+}
+
+void Job::finish(Metrics summary, const std::function<void(hdf5::Writer&)>& write_result,
                  std::span<const double> own, hdf5::Dimensions shape) {
-  const Communicator& comm = agent_->comm();
+  const Stopwatch clock;
   std::optional<hdf5::Writer> file;
   const hdf5::Array* agents = nullptr;
   std::vector<double> row;
   on_root([&] {
-    write_result(file.emplace(folder_->result_path()));
-    if (!save_agents_) return;
-    shape.insert(shape.begin(), comm.size());
+    write_result(file.emplace(result_path(shared_.out)));
+    if (!shared_.save_agents) return;
+    shape.insert(shape.begin(), comm().size());
     agents = &file->create("agents", stored_type(), shape);
     row.resize(own.size());
   });
-  for (int rank = 0; save_agents_ && rank < comm.size(); ++rank) {
-    comm.send_to_root(rank, own, row);
+  for (int rank = 0; shared_.save_agents && rank < comm().size(); ++rank) {
+    comm().send_to_root(rank, own, row);
     on_root([&] {
       agents->write({static_cast<std::size_t>(rank), 1}, H5T_NATIVE_DOUBLE, row.data());
     });
   }
   on_root([&] {
     file->commit();
+    metrics_->sync();
+    for (auto& [name, value] : summary) {
+      if (name == "io_seconds") std::get<double>(value) += reading_seconds_ + clock.seconds();
+    }
     folder_->finish(summary);
-    if (find_metric(summary, "converged") == 0)
-      progress_->say("The atoms were still moving at the last iteration.");
-    progress_->say(fmt::format("The results are in {}.", out_));
+    progress_->finish(summary, shared_.out);
   });
+  remove_checkpoints(comm(), checkpoints().folder);
 }
 
 hid_t Job::stored_type() {
@@ -143,8 +168,8 @@ hid_t Job::stored_type() {
 }
 
 void Job::on_root(const std::function<void()>& work) const {
-  agent_->comm().together([&] {
-    if (agent_->comm().is_root()) work();
+  comm().together([&] {
+    if (comm().is_root()) work();
   });
 }
 

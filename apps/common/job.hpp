@@ -1,12 +1,15 @@
 #pragma once
 
-#include <dunlin/api/agent.hpp>
-#include <dunlin/io/dataset.hpp>
+#include <dunlin/base/observer.hpp>
 
 #include "common/command_line.hpp"
 #include "common/progress.hpp"
+#include "common/shared_options.hpp"
 #include "io/hdf5_writer.hpp"
+#include "io/metrics_file.hpp"
 #include "io/run_folder.hpp"
+
+#include <cmath>
 
 namespace dunlin::app {
 
@@ -25,37 +28,39 @@ class Job {
   /// Loads --data, or the same datasets from another `path`. A checksum under `role` tells one
   /// run's data from another's.
   Samples load(const std::string& role, const std::string& path, bool with_targets);
-  const DataSource& source() const { return source_; }
+  const DataSource& source() const { return shared_.source; }
+
+  /// With --start-from, has `read` take that run's result.h5 and return the iterate in it.
+  void load_start(const std::function<std::span<const double>(const Path&)>& read);
 
   /// Claims the folder, with the options as they now stand. False if this run has finished before.
   bool begin();
 
   Observer observer();
+  CheckpointOptions checkpoints() const;
 
   /// Writes result.h5, with `own` as this agent's row of /agents, and then summary.json.
-  void finish(const Metrics& summary, const std::function<void(hdf5::Writer&)>& write_result,
+  void finish(Metrics summary, const std::function<void(hdf5::Writer&)>& write_result,
               std::span<const double> own, hdf5::Dimensions shape);
 
   /// The type of the numbers that the run computed in.
   hid_t stored_type();
 
  private:
+  const Communicator& comm() const { return agent_->comm(); }
   void on_root(const std::function<void()>& work) const;
 
+  Stopwatch clock_;
   std::string solver_;
-  DataSource source_;
-  AgentOptions agent_options_;
-  std::string out_;
-  std::string config_;
-  std::string progress_style_ = "auto";
-  bool overwrite_ = false;
-  bool save_agents_ = false;
+  SharedOptions shared_;
   Options options_;
-  Settings checksums_;
-  std::vector<Path> inputs_;
+  Claim claim_;
+  double time_limit_ = HUGE_VAL;
+  double reading_seconds_ = 0;
   std::optional<Agent> agent_;
   std::optional<Progress> progress_;
   std::optional<RunFolder> folder_;
+  std::optional<MetricsFile> metrics_;
 };
 
 }  // namespace dunlin::app

@@ -120,10 +120,11 @@ void apply(const Options& options, const Settings& settings, std::string_view so
   }
 }
 
-Settings current_settings(const Options& options) {
+Settings recorded_settings(const Options& options) {
   Settings settings;
   for (const Option& option : options) {
-    if (const auto value = option.get()) settings.emplace(option.name, *value);
+    if (const auto value = option.get(); value && option.recorded)
+      settings.emplace(option.name, *value);
   }
   return settings;
 }

@@ -15,7 +15,7 @@ struct Option {
   enum class Kind {
     value,
     flag,       ///< --name or --no-name
-    positional  ///< named in capitals, and not recorded
+    positional  ///< named in capitals
   };
 
   std::string name;
@@ -28,6 +28,8 @@ struct Option {
   /// Setting this option unsets that one.
   std::string replaces = {};
   std::function<void()> unset = {};
+  /// Whether config.toml holds it.
+  bool recorded = true;
 };
 
 using Options = std::vector<Option>;
@@ -40,6 +42,11 @@ Option option(const std::string& name, const std::string& placeholder, const std
 
 Option flag(const std::string& name, const std::string& help, bool& target);
 Option positional(const std::string& name, const std::string& help, std::string& target);
+
+inline Option unrecorded(Option option) {
+  option.recorded = false;
+  return option;
+}
 
 /// Lets `word` stand for the value `meaning` of the option's target, as in --batch full.
 template <class T>
@@ -57,7 +64,7 @@ Option with_word(Option plain, const std::string& word, T& target, T meaning) {
 /// Sets the options that `settings` names. `source` says where those came from.
 void apply(const Options& options, const Settings& settings, std::string_view source);
 
-/// The values of all options that are set.
-Settings current_settings(const Options& options);
+/// The values of all options that are set and recorded.
+Settings recorded_settings(const Options& options);
 
 }  // namespace dunlin::app

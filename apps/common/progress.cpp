@@ -55,17 +55,29 @@ Progress::Progress(const std::string& style)
 
 Progress::~Progress() { erase_bar(); }
 
+void Progress::start(std::int64_t done, const std::vector<std::string>& faults) {
+  first_step_ = done + 1;
+  const std::string from =
+      done > 0 ? fmt::format("the checkpoint of step {}", done) : "the beginning";
+  for (const std::string& fault : faults) std::cerr << fault << '\n';
+  if (!faults.empty()) {
+    std::cerr << fmt::format("Falling back to {}.\n", from);
+  } else if (done > 0) {
+    say(fmt::format("Resuming from {}.", from));
+  }
+}
+
 void Progress::step(std::int64_t done, std::int64_t total) {
   constexpr double redraw_after = 0.1;
   constexpr int width = 30;
   if (style_ != Style::bar) return;
   const double now = clock_.seconds();
-  if (done == 1) first_step_at_ = now;
-  if (done == 1 || (drawn_at_ >= 0 && now - drawn_at_ < redraw_after)) return;
+  if (done == first_step_) first_step_at_ = now;
+  if (done == first_step_ || (drawn_at_ >= 0 && now - drawn_at_ < redraw_after)) return;
   drawn_at_ = now;
   const double share = static_cast<double>(done) / static_cast<double>(total);
-  const double left =
-      (now - first_step_at_) / static_cast<double>(done - 1) * static_cast<double>(total - done);
+  const double left = (now - first_step_at_) / static_cast<double>(done - first_step_) *
+                      static_cast<double>(total - done);
   std::cout << fmt::format("\r[{:<{}}] {:3.0f}%  step {} of {}, {} left\033[K",
                            std::string(static_cast<int>(share * width), '#'), width, 100 * share,
                            done, total, clock_time(left))
@@ -83,6 +95,18 @@ void Progress::report(const Metrics& metrics) {
                                     : std::visit([](auto v) { return fmt::to_string(v); }, value));
   }
   say(line);
+}
+
+void Progress::finish(const Metrics& summary, const std::string& folder) {
+  const auto figure = [&](std::string_view name) { return *find_metric(summary, name); };
+  if (find_metric(summary, "converged") == 0)
+    say("The atoms were still moving at the last iteration.");
+  say(fmt::format(
+      "Seconds per agent: computing {:.3g}, waiting {:.3g}, scoring {:.3g}, I/O {:.3g}. Agent {} "
+      "computed longest: {:.3g}.",
+      figure("compute_seconds"), figure("wait_seconds"), figure("scoring_seconds"),
+      figure("io_seconds"), figure("slowest_agent"), figure("slowest_agent_compute_seconds")));
+  say(fmt::format("The results are in {}.", folder));
 }
 
 void Progress::say(const std::string& line) {

@@ -17,8 +17,11 @@ class Progress {
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
+  /// A checkpoint that could not be used is reported in every style.
+  void start(std::int64_t done, const std::vector<std::string>& faults);
   void step(std::int64_t done, std::int64_t total);
   void report(const Metrics& metrics);
+  void finish(const Metrics& summary, const std::string& folder);
   void say(const std::string& line);
 
  private:
@@ -28,6 +31,7 @@ class Progress {
 
   Style style_;
   Stopwatch clock_;
+  std::int64_t first_step_ = 1;
   double first_step_at_ = 0;
   double drawn_at_ = -1;
 };

@@ -46,9 +46,12 @@ void require_node_memory(Agent& agent, double more_bytes) {
   });
 }
 
-Metric bytes_sent(Agent& agent, std::int64_t before) {
-  const auto own = static_cast<double>(agent.gossip().bytes_sent() - before);
-  return {"bytes_sent", std::int64_t{std::llround(agent.comm().mean(own))}};
+Identity identity_of(const Agent& agent, const Samples& samples, std::span<const double> start) {
+  const AgentOptions& o = agent.options();
+  return {fmt::format("samples = {:08x}", checksum(samples)),
+          fmt::format("start = {:08x}", checksum(start)),
+          fmt::format("precision = {}", o.precision), fmt::format("seed = {}", o.seed),
+          fmt::format("topology = {}", o.topology)};
 }
 
 Metric peak_memory(const Communicator& comm) {

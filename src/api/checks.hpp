@@ -4,6 +4,8 @@
 #include <dunlin/base/metrics.hpp>
 #include <dunlin/data/samples.hpp>
 
+#include "io/state_file.hpp"
+
 // What both solvers check before they start, and report when they end. All are collective.
 
 namespace dunlin {
@@ -15,8 +17,8 @@ double check_samples(const Communicator& comm, const Samples& samples, bool with
 /// Refuses a run whose ranks do not fit their node, with `more_bytes` each still to be allocated.
 void require_node_memory(Agent& agent, double more_bytes);
 
-/// The mean per agent, since the count was `before`.
-Metric bytes_sent(Agent& agent, std::int64_t before);
+/// What tells runs of either solver apart. This one is not collective.
+Identity identity_of(const Agent& agent, const Samples& samples, std::span<const double> start);
 
 Metric peak_memory(const Communicator& comm);
 

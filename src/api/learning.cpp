@@ -20,23 +20,41 @@ using dictionary::Matrix;
 constexpr std::size_t most_features = 8192;
 constexpr std::int64_t most_iterations = 1000;
 
+Choices<bool> dictionary_methods() { return {{"dmsp", true}}; }
+
 void check_learn_options(const LearnOptions& options) {
-  choose<bool>("method", options.method, {{"dmsp", true}});
+  choose("method", options.method, dictionary_methods());
   if (options.rounds) require_range("rounds", *options.rounds, 1, 1'000'000);
   if (options.iterations) require_range("iterations", *options.iterations, 1, 1'000'000'000);
   require_range("tolerance", options.tolerance, 0, 1);
 }
 
+void add_learn_identity(const LearnOptions& options, Identity& identity) {
+  identity.insert(identity.end(), {fmt::format("method = {}", options.method),
+                                   fmt::format("rounds = {}", *options.rounds),
+                                   fmt::format("iterations = {}", options.iterations.value_or(0)),
+                                   fmt::format("tolerance = {}", options.tolerance),
+                                   fmt::format("orthogonal = {}", options.orthogonal),
+                                   fmt::format("plain = {}", options.plain)});
+}
+
+Matrix atoms_of(const std::vector<double>& values, std::size_t features) {
+  if (values.size() % features != 0) refuse("a dictionary's atoms must have {} features", features);
+  const auto columns = static_cast<Eigen::Index>(features);
+  return Eigen::Map<const Matrix>(values.data(), std::ssize(values) / columns, columns);
+}
+
 // About n² samples already lead most of the way, so the first iterations need no more.
-dictionary::Recipe recipe_of(const LearnOptions& options, double n, double samples) {
+dictionary::Recipe recipe_of(const LearnOptions& options, double n, double samples, bool cold) {
   if (options.plain) return {.rounds = *options.rounds};
   constexpr std::int64_t warm_up = 6;
   const double share = std::max(n * n, 2500.0) / samples;
   return {.rounds = *options.rounds,
           .shift = true,
           .track = true,
-          .warm_up =
-              share > 0.5 ? 0 : std::min(warm_up, options.iterations.value_or(most_iterations) / 2),
+          .warm_up = share > 0.5 || !cold
+                         ? 0
+                         : std::min(warm_up, options.iterations.value_or(most_iterations) / 2),
           .warm_up_share = share};
 }
 
@@ -44,7 +62,8 @@ dictionary::Recipe recipe_of(const LearnOptions& options, double n, double sampl
 
 class Learning::Run final : public Iteration {
  public:
-  Run(Agent& agent, LearnOptions& options, Samples samples, const std::vector<double>& truth)
+  Run(Agent& agent, LearnOptions& options, Samples samples, const std::vector<double>& truth,
+      const std::vector<double>& start)
       : agent_(agent),
         options_(options),
         samples_(std::move(samples)),
@@ -64,18 +83,19 @@ class Learning::Run final : public Iteration {
         agent, static_cast<double>(samples_.size() * n * element_size(agent.device().precision()) +
                                    matrices * n * n * sizeof(double)));
     comm().together([&] {
-      if (truth.size() % n != 0) refuse("the true dictionary's atoms must have {} features", n);
-      if (truth.empty()) return;
-      const auto columns = static_cast<Eigen::Index>(n);
-      truth_.emplace(Eigen::Map<const Matrix>(truth.data(), std::ssize(truth) / columns, columns));
+      reserve_blas_buffers(1);
+      if (!truth.empty()) truth_.emplace(atoms_of(truth, n));
+      identity_ = identity_of(agent, samples_, start);
+      add_learn_identity(options, identity_);
     });
-    prepare();
+    prepare(atoms_of(start, n));
   }
 
-  LearnResult run(const Observer& observer) {
+  LearnResult run(const Observer& observer, const CheckpointOptions& checkpoints) {
     const BlasThreads blas(1);
     const Outcome outcome =
-        solve(comm(), *this, {options_.iterations.value_or(most_iterations)}, observer);
+        solve(comm(), agent_.gossip(), *this, {options_.iterations.value_or(most_iterations)},
+              observer, checkpoints);
     const double apart = comm().max((dmsp_->estimate() - mean_).rowwise().norm().maxCoeff());
     if (apart > 0.3 && !options_.iterations) {
       throw Error(
@@ -96,6 +116,7 @@ class Learning::Run final : public Iteration {
     for (const Metric& metric : outcome.last_report) {
       if (metric.name != "iteration" && metric.name != "seconds") result.summary.push_back(metric);
     }
+    result.summary.insert(result.summary.end(), outcome.account.begin(), outcome.account.end());
     const auto atoms = [&](const Matrix& found) {
       const Matrix unit = coordinates_.atoms(found);
       return std::vector<double>(unit.data(), unit.data() + unit.size());
@@ -113,13 +134,15 @@ class Learning::Run final : public Iteration {
 
   /// Whitens if asked to, and moves the samples to the device. The clock leaves out what does not
   /// look at the data: a plain copy, the random start, and the generation of kernels.
-  void prepare() {
+  void prepare(const Matrix& start_atoms) {
     const BlasThreads blas(agent_.options().threads);
     const std::uint64_t seed = agent_.options().seed;
     const bool whitens = !options_.plain && !options_.orthogonal;
+    const std::int64_t bytes_before = agent_.gossip().bytes_sent();
     const Stopwatch whitening;
     if (whitens) {
-      const auto exact = make_backend("cpu", Precision::f64, 1);
+      std::unique_ptr<Backend> exact;
+      comm().together([&] { exact = make_backend("cpu", Precision::f64, 1); });
       coordinates_ = dictionary::whiten(comm(), agent_.gossip(), rho_, *exact, samples_,
                                         coordinates_.scale, seed);
     }
@@ -130,16 +153,31 @@ class Learning::Run final : public Iteration {
       const auto n =
           whitens ? coordinates_.forth.cols() : static_cast<Eigen::Index>(samples_.shape.size());
       Random random(seed, Stream::dictionary);
-      Matrix start = dictionary::polar(dictionary::gaussian(n, n, random));
+      const bool cold = start_atoms.size() == 0;
+      if (!cold && start_atoms.rows() != n) {
+        refuse("the run to start from has {} atoms, and {} needs {}", start_atoms.rows(),
+               samples_.name, n);
+      }
+      Matrix start = dictionary::polar(cold ? dictionary::gaussian(n, n, random)
+                                            : coordinates_.inside(start_atoms));
       gradient_ = agent_.backend().make_l4_gradient(n);
       const Stopwatch measuring;
       dmsp_.emplace(std::move(samples), std::move(start),
-                    recipe_of(options_, static_cast<double>(n), count_), agent_.gossip(),
+                    recipe_of(options_, static_cast<double>(n), count_, cold), agent_.gossip(),
                     *gradient_);
       seconds_before_ += measuring.seconds();
     });
     seconds_before_ = comm().max(seconds_before_);
+    bytes_before_ = comm().mean(static_cast<double>(agent_.gossip().bytes_sent() - bytes_before));
   }
+
+  State state() override {
+    State all{{"seconds_before", one_number(seconds_before_)}};
+    add_state(all, "method", dmsp_->state());
+    return all;
+  }
+
+  Identity identity() const override { return identity_; }
 
   void step(std::int64_t k) override { dmsp_->step(k); }
 
@@ -147,14 +185,14 @@ class Learning::Run final : public Iteration {
     return !options_.iterations && dmsp_->change() <= options_.tolerance;
   }
 
-  Metrics report(std::int64_t done, double seconds) override {
+  Metrics report(const Milestone& milestone) override {
     const Matrix& own = dmsp_->estimate();
     mean_ = own;
     comm().sum(elements(mean_));
     mean_ /= comm().size();
-    Metrics row{{"iteration", done},
-                {"seconds", seconds_before_ + seconds},
-                bytes_sent(agent_, bytes_before_),
+    Metrics row{{"iteration", milestone.steps},
+                {"seconds", seconds_before_ + milestone.seconds},
+                {"bytes_sent", std::int64_t{std::llround(bytes_before_ + milestone.bytes_sent)}},
                 {"consensus_error", std::sqrt(comm().mean((own - mean_).squaredNorm()))}};
     if (!truth_) return row;
     dictionary::Score score;
@@ -174,22 +212,25 @@ class Learning::Run final : public Iteration {
   std::unique_ptr<dictionary::L4Gradient> gradient_;
   std::optional<dictionary::Dmsp> dmsp_;
   Matrix mean_;
-  double seconds_before_ = 0;
-  std::int64_t bytes_before_ = agent_.gossip().bytes_sent();
+  double seconds_before_ = 0;  ///< the first iteration
+  double bytes_before_ = 0;
+  Identity identity_;
 };
 
+std::vector<std::string> dictionary_method_names() { return names_of(dictionary_methods()); }
+
 Learning::Learning(Agent& agent, LearnOptions options, Samples data,
-                   const std::vector<double>& truth)
+                   const std::vector<double>& truth, const std::vector<double>& start)
     : options_(std::move(options)) {
   check_learn_options(options_);
-  run_ = std::make_unique<Run>(agent, options_, std::move(data), truth);
+  run_ = std::make_unique<Run>(agent, options_, std::move(data), truth, start);
 }
 
 Learning::~Learning() = default;
 
-LearnResult Learning::run(const Observer& observer) && {
+LearnResult Learning::run(const Observer& observer, const CheckpointOptions& checkpoints) && {
   if (!run_) fail("a Learning runs only once");
-  return std::exchange(run_, nullptr)->run(observer);
+  return std::exchange(run_, nullptr)->run(observer, checkpoints);
 }
 
 }  // namespace dunlin

@@ -73,6 +73,25 @@ void check_options(const TrainOptions& options) {
   }
 }
 
+void add_identity(const TrainOptions& options, std::int64_t steps, Identity& identity) {
+  const auto add = [&](std::string_view name, const auto& value) {
+    identity.push_back(fmt::format("{} = {}", name, value));
+  };
+  add("model", options.model);
+  add("loss", options.loss);
+  add("l1", options.l1);
+  add("weight-decay", options.weight_decay);
+  add("method", options.method);
+  add("momentum", options.momentum);
+  add("steps", steps);
+  add("batch", options.batch);
+  add("step-size", *options.step_size);
+  add("schedule", options.schedule);
+  add("init", options.init);
+  add("standardize", options.standardize);
+  add("augment", options.augment);
+}
+
 std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch, bool by_step_size) {
   constexpr std::int64_t default_epochs = 10;
 

@@ -51,6 +51,24 @@ struct Parts {
             {x, objective, agent.gossip()}, *options.step_size)),
         mean_x(agent.device(), data.test ? x.size() : 0) {}
 
+  void start_at(const TrainResult& start) {
+    if (start.parameters.size() != x.size() || start.statistics.size() != mean_statistics.size()) {
+      refuse(
+          "the run to start from has {} parameters, and this one {}; give the same --model, "
+          "--hidden and --loss",
+          start.parameters.size(), x.size());
+    }
+    x.write(start.parameters);
+    model.statistics().write(start.statistics);
+  }
+
+  State state() {
+    State all{{"x", &x}, {"batch_norm_statistics", &model.statistics()}};
+    add_state(all, "method", method->state());
+    add_state(all, "loss", objective.state());
+    return all;
+  }
+
   nn::Executor model;
   EmpiricalRisk risk;
   WatchedObjective objective;
@@ -65,22 +83,16 @@ struct Parts {
 class Training::Run final : public Iteration {
  public:
   Run(Agent& agent, TrainOptions& options, const Loss& loss, Samples samples,
-      std::optional<Samples> test)
+      std::optional<Samples> test, const TrainResult* start)
       : agent_(agent),
-        data_(comm(), options, loss.task, std::move(samples), std::move(test)),
+        data_(comm(), options, loss.task, std::move(samples), std::move(test), start),
         weight_(static_cast<double>(data_.samples.size()) / data_.mean_size),
         epoch_(std::max<std::int64_t>(
             static_cast<std::int64_t>(data_.mean_size / static_cast<double>(options.batch)), 1)) {
     nn::Plan plan;
     comm().together([&] { plan = plan_of(options, data_, loss.task); });
-    const bool is_linear = plan.operations.size() == 1;
-    const bool picks_step = !options.step_size;
-    if (picks_step) {
-      options.step_size = default_step_size(agent, options, loss, data_.inputs, weight_, is_linear);
-    }
-    steps_ = settle_length(options, epoch_, picks_step && (is_linear || !loss.lipschitz));
+    settle_schedule(options, loss, /*is_linear=*/plan.operations.size() == 1);
     if (!loss.lipschitz) last_ceiling_ = 100 * (1 + data_.mean_squared_target(comm()));
-    schedule_.emplace(options.schedule, *options.step_size, steps_, epoch_);
     const bool draws = choose<bool>("init", options.init, {{"uniform", true}, {"zeros", false}});
     EmpiricalRisk::Terms terms{loss, {options.l1, options.weight_decay}, weight_};
     if (options.augment) {
@@ -88,13 +100,19 @@ class Training::Run final : public Iteration {
     }
     comm().together([&] { parts_.emplace(agent, options, data_, std::move(plan), terms, epoch_); });
     require_node_memory(agent, 0);
-    if (draws) parts_->model.initialize(parts_->x, agent.options().seed);
+    comm().together([&] {
+      if (start != nullptr) parts_->start_at(*start);
+      if (start == nullptr && draws) parts_->model.initialize(parts_->x, agent.options().seed);
+      identity_ =
+          identity_of(agent, data_.samples,
+                      start != nullptr ? std::span(start->parameters) : std::span<const double>());
+      add_identity(options, steps_, identity_);
+    });
   }
 
-  TrainResult run(const Observer& observer) {
-    bytes_before_ = agent_.gossip().bytes_sent();
+  TrainResult run(const Observer& observer, const CheckpointOptions& checkpoints) {
     const Pace pace{steps_, epoch_ * ceil_div(steps_, epoch_ * most_reports)};
-    const Outcome outcome = solve(comm(), *this, pace, observer);
+    const Outcome outcome = solve(comm(), agent_.gossip(), *this, pace, observer, checkpoints);
     TrainResult result{.summary = {{"steps", outcome.steps},
                                    {"parameters", static_cast<std::int64_t>(parts_->x.size())},
                                    {"agents", std::int64_t{comm().size()}},
@@ -103,10 +121,12 @@ class Training::Run final : public Iteration {
                        .own_parameters = {},
                        .statistics = parts_->mean_statistics.to_host(),
                        .scaling = data_.scaling,
-                       .coding = data_.coding};
+                       .coding = data_.coding,
+                       .label_names = data_.samples.label_names};
     for (const Metric& metric : outcome.last_report) {
       if (!metric.name.starts_with("step")) result.summary.push_back(metric);
     }
+    result.summary.insert(result.summary.end(), outcome.account.begin(), outcome.account.end());
     // The arena goes before the copies in double come.
     const Vector x = std::move(parts_->x);
     parts_.reset();
@@ -124,6 +144,19 @@ class Training::Run final : public Iteration {
  private:
   const Communicator& comm() const { return agent_.comm(); }
 
+  void settle_schedule(TrainOptions& options, const Loss& loss, bool is_linear) {
+    const bool picks_step = !options.step_size;
+    if (picks_step) {
+      options.step_size =
+          default_step_size(agent_, options, loss, data_.inputs, weight_, is_linear);
+    }
+    steps_ = settle_length(options, epoch_, picks_step && (is_linear || !loss.lipschitz));
+    schedule_.emplace(options.schedule, *options.step_size, steps_, epoch_);
+  }
+
+  State state() override { return parts_->state(); }
+  Identity identity() const override { return identity_; }
+
   void step(std::int64_t k) override {
     parts_->method->step((*schedule_)(k));
     parts_->objective.after_step();
@@ -134,17 +167,18 @@ class Training::Run final : public Iteration {
     if (k + 1 == steps_) parts_->objective.inspect_end(k, last_ceiling_ * comm().size());
   }
 
-  Metrics report(std::int64_t done, double seconds) override {
+  Metrics report(const Milestone& milestone) override {
+    const std::int64_t done = milestone.steps;
     const double consensus_error = measure_consensus(comm(), parts_->x, parts_->mean_x);
     measure_consensus(comm(), parts_->model.statistics(), parts_->mean_statistics, weight_);
     Metrics row{{"epoch", static_cast<double>(done) / static_cast<double>(epoch_)},
                 {"step", done},
-                {"seconds", seconds},
+                {"seconds", milestone.seconds},
                 {"step_size", (*schedule_)(done - 1).size},
-                {"train_loss", comm().mean(parts_->objective.epoch_mean())}};
+                {"train_loss", comm().mean(parts_->objective.epoch_mean(done))}};
     if (data_.test) row.push_back(test(*data_.test));
-    row.insert(row.end(),
-               {{"consensus_error", consensus_error}, bytes_sent(agent_, bytes_before_)});
+    row.insert(row.end(), {{"consensus_error", consensus_error},
+                           {"bytes_sent", std::int64_t{std::llround(milestone.bytes_sent)}}});
     return row;
   }
 
@@ -165,21 +199,22 @@ class Training::Run final : public Iteration {
   double last_ceiling_ = HUGE_VAL;
   std::optional<StepSchedule> schedule_;
   std::optional<Parts> parts_;
-  std::int64_t bytes_before_ = 0;
+  Identity identity_;
 };
 
-Training::Training(Agent& agent, TrainOptions options, Samples data, std::optional<Samples> test)
+Training::Training(Agent& agent, TrainOptions options, Samples data, std::optional<Samples> test,
+                   const TrainResult* start)
     : options_(std::move(options)) {
   check_options(options_);
-  run_ =
-      std::make_unique<Run>(agent, options_, loss_of(options_), std::move(data), std::move(test));
+  run_ = std::make_unique<Run>(agent, options_, loss_of(options_), std::move(data), std::move(test),
+                               start);
 }
 
 Training::~Training() = default;
 
-TrainResult Training::run(const Observer& observer) && {
+TrainResult Training::run(const Observer& observer, const CheckpointOptions& checkpoints) && {
   if (!run_) fail("a Training runs only once");
-  return std::exchange(run_, nullptr)->run(observer);
+  return std::exchange(run_, nullptr)->run(observer, checkpoints);
 }
 
 }  // namespace dunlin

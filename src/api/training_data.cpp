@@ -18,6 +18,12 @@ Scaling agree_on_scaling(const Communicator& comm, const Samples& samples, bool 
   return scaling;
 }
 
+auto among(const std::vector<double>& classes) {
+  return [&classes](double label) {
+    return !std::isnan(label) && std::binary_search(classes.begin(), classes.end(), label);
+  };
+}
+
 /// Two imports number their classes differently if one lacks a class, so names decide. A class that
 /// training has not seen gets a label that no prediction has.
 void adopt_labels(Samples& test, const std::vector<std::string>& names) {
@@ -33,15 +39,44 @@ void adopt_labels(Samples& test, const std::vector<std::string>& names) {
   }
 }
 
+const Scaling& adopt_scaling(const TrainResult& start, const Samples& samples) {
+  const Scaling& scaling = start.scaling;
+  const std::size_t channels = samples.shape.channels;
+  if (scaling.mean.size() != channels || scaling.deviation.size() != channels) {
+    refuse("the run to start from took {} features or channels, and {} has {}", scaling.mean.size(),
+           samples.name, channels);
+  }
+  return scaling;
+}
+
+const Coding& adopt_coding(const Communicator& comm, const TrainResult& start, Samples& samples,
+                           Loss::Task task) {
+  const auto& classes = start.coding.classes;
+  if (classes.empty() != (task == Loss::Task::regression)) {
+    refuse("the run to start from was a {}, and this --loss is not for one",
+           classes.empty() ? "regression" : "classification");
+  }
+  comm.together([&] {
+    if (classes.empty()) return;
+    adopt_labels(samples, start.label_names);
+    if (std::all_of(samples.targets.begin(), samples.targets.end(), among(classes))) return;
+    refuse("{} has a label that the run to start from had not", samples.name);
+  });
+  if (!start.label_names.empty()) samples.label_names = start.label_names;
+  return start.coding;
+}
+
 }  // namespace
 
 TrainingData::TrainingData(const Communicator& comm, const TrainOptions& options, Loss::Task task,
-                           Samples own, std::optional<Samples> own_test)
+                           Samples own, std::optional<Samples> own_test, const TrainResult* start)
     : samples(std::move(own)),
       test(std::move(own_test)),
       mean_size(check_samples(comm, samples, /*with_targets=*/true) / comm.size()),
-      scaling(agree_on_scaling(comm, samples, options.standardize)),
-      coding(agree_on_coding(comm, samples, task, options.standardize)),
+      scaling(start != nullptr ? adopt_scaling(*start, samples)
+                               : agree_on_scaling(comm, samples, options.standardize)),
+      coding(start != nullptr ? adopt_coding(comm, *start, samples, task)
+                              : agree_on_coding(comm, samples, task, options.standardize)),
       inputs(samples, scaling) {
   if (options.augment && samples.shape.pixels() == 1) {
     refuse("--augment needs images, and {} holds rows of {} features", samples.name,
@@ -54,12 +89,8 @@ TrainingData::TrainingData(const Communicator& comm, const TrainOptions& options
            to_string(test->shape), samples.name, to_string(samples.shape));
   }
   comm.together([&] { adopt_labels(*test, samples.label_names); });
-  const auto& classes = coding.classes;
-  const auto is_class = [&](double label) {
-    return !std::isnan(label) && std::binary_search(classes.begin(), classes.end(), label);
-  };
-  if (!classes.empty() &&
-      !comm.any(std::any_of(test->targets.begin(), test->targets.end(), is_class))) {
+  if (!coding.classes.empty() &&
+      !comm.any(std::any_of(test->targets.begin(), test->targets.end(), among(coding.classes)))) {
     refuse("none of the labels of {} occurs in {}", test->name, samples.name);
   }
 }

@@ -8,9 +8,9 @@ namespace dunlin {
 
 /// An agent's samples, with all that the agents have agreed about them.
 struct TrainingData {
-  /// Collective.
+  /// Collective. The scaling and the classes are those of `start`, if there is one.
   TrainingData(const Communicator& comm, const TrainOptions& options, Loss::Task task, Samples own,
-               std::optional<Samples> own_test);
+               std::optional<Samples> own_test, const TrainResult* start);
   TrainingData(const TrainingData&) = delete;
   TrainingData& operator=(const TrainingData&) = delete;
 

@@ -8,17 +8,14 @@
 namespace dunlin {
 
 WatchedObjective::WatchedObjective(Objective& objective, int agent, std::int64_t steps_per_epoch)
-    : objective_(objective), agent_(agent), steps_per_epoch_(steps_per_epoch) {
-  values_.reserve(steps_per_epoch_);
-}
+    : objective_(objective), agent_(agent), values_(steps_per_epoch) {}
 
 double WatchedObjective::subgradient(const Vector& x, Step k, Vector& g) {
   constexpr double most_growth = 1e12;
   double value = NAN;
   error_.attempt([&] {
     value = objective_.subgradient(x, k, g);
-    if (values_.size() < steps_per_epoch_) values_.push_back(0);
-    values_[k.index % steps_per_epoch_] = value;
+    values_[k.index % values_.size()] = value;
     if (k.index == 0) start_ = 1 + std::abs(value);
     if (!std::isfinite(value) || value > most_growth * start_) {
       diverged(k.index, fmt::format("its loss is {:.3g}", std::abs(value)));
@@ -32,12 +29,14 @@ void WatchedObjective::inspect(const Vector& z, std::int64_t k) const {
 }
 
 void WatchedObjective::inspect_end(std::int64_t k, double ceiling) const {
-  if (epoch_mean() <= std::max(ceiling, 100 * start_)) return;
-  diverged(k, fmt::format("its loss has risen from {:.3g} to {:.3g}", start_ - 1, epoch_mean()));
+  const double mean = epoch_mean(k + 1);
+  if (mean <= std::max(ceiling, 100 * start_)) return;
+  diverged(k, fmt::format("its loss has risen from {:.3g} to {:.3g}", start_ - 1, mean));
 }
 
-double WatchedObjective::epoch_mean() const {
-  return std::accumulate(values_.begin(), values_.end(), 0.0) / static_cast<double>(values_.size());
+double WatchedObjective::epoch_mean(std::int64_t done) const {
+  const auto count = static_cast<double>(std::min(done, std::ssize(values_)));
+  return std::accumulate(values_.begin(), values_.end(), 0.0) / count;
 }
 
 void WatchedObjective::diverged(std::int64_t k, const std::string& symptom) const {

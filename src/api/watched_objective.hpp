@@ -25,14 +25,17 @@ class WatchedObjective final : public Objective {
   /// A run can end on its way up: its last epoch is then far above its first value, and `ceiling`.
   void inspect_end(std::int64_t k, double ceiling) const;
 
-  double epoch_mean() const;
+  /// Of the last epoch, after `done` steps.
+  double epoch_mean(std::int64_t done) const;
+
+  State state() { return {{"values", values_}, {"start", one_number(start_)}}; }
 
  private:
   [[noreturn]] void diverged(std::int64_t k, const std::string& symptom) const;
 
   Objective& objective_;
   int agent_;
-  std::size_t steps_per_epoch_;
+
   std::vector<double> values_;
   double start_ = 0;  ///< 1 + the first value
   DeferredError error_;

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace dunlin {
 
@@ -27,11 +27,20 @@ std::optional<T> parse_number(std::string_view text) {
   return value;
 }
 
+template <class T>
+using Choices = std::vector<std::pair<std::string_view, T>>;
+
+template <class T>
+std::vector<std::string> names_of(const Choices<T>& entries) {
+  std::vector<std::string> names;
+  for (const auto& entry : entries) names.emplace_back(entry.first);
+  return names;
+}
+
 /// The entry that `text` names, in any letter case. An entry such as "quantile:Q" takes an
 /// argument, which `argument_of` reads.
 template <class T>
-T choose(std::string_view option, std::string_view text,
-         std::initializer_list<std::pair<std::string_view, T>> entries) {
+T choose(std::string_view option, std::string_view text, const Choices<T>& entries) {
   const auto stem = [](std::string_view name) {
     return lower_case(name.substr(0, std::min(name.find(':'), name.size()) + 1));
   };

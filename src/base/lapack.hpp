@@ -10,6 +10,10 @@
 
 namespace dunlin {
 
+/// OpenBLAS tries for ever if it cannot map a buffer, as under ulimit -v. This has it take, and
+/// keep, those of so many calling threads while there is room, or throws std::bad_alloc.
+void reserve_blas_buffers(int callers);
+
 /// Sets the number of OpenBLAS's threads, and gives the host program its own back.
 class BlasThreads {
  public:

@@ -47,6 +47,12 @@ std::optional<std::size_t> find_not_finite(std::span<const T> values) {
          values.begin();
 }
 
+template <class T>
+std::uint32_t extend_crc(std::uint32_t crc, std::span<const T> values) {
+  if (values.empty()) return crc;
+  return crc32_z(crc, reinterpret_cast<const Bytef*>(values.data()), values.size_bytes());
+}
+
 }  // namespace
 
 // The second pass is centred on the first one's mean, so a large offset costs no digits.
@@ -93,15 +99,11 @@ double largest_magnitude(const Samples& samples) {
   return std::visit(largest, samples.values);
 }
 
+std::uint32_t checksum(std::span<const double> values) { return extend_crc(0, values); }
+
 std::uint32_t checksum(const Samples& samples) {
-  uLong crc = 0;
-  const auto add = [&]<class T>(const std::vector<T>& values) {
-    if (values.empty()) return;
-    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(values.data()), values.size() * sizeof(T));
-  };
-  std::visit(add, samples.values);
-  add(samples.targets);
-  return static_cast<std::uint32_t>(crc);
+  const auto of_values = [](const auto& values) { return extend_crc(0, std::span(values)); };
+  return extend_crc(std::visit(of_values, samples.values), std::span(samples.targets));
 }
 
 }  // namespace dunlin

@@ -26,6 +26,8 @@ inline std::optional<std::size_t> first_not_finite(std::span<const std::uint8_t>
 
 double largest_magnitude(const Samples& samples);
 
+std::uint32_t checksum(std::span<const double> values);
+
 /// Of the values and the targets.
 std::uint32_t checksum(const Samples& samples);
 

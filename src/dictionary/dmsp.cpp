@@ -47,6 +47,10 @@ void Dmsp::step(std::int64_t k) {
   a_.write(elements(estimate_));
 }
 
+State Dmsp::state() {
+  return {{"estimate", elements(estimate_)}, {"a", &a_}, {"s", &s_}, {"last_g", &last_g_}};
+}
+
 Range Dmsp::rows(std::int64_t k) const {
   const Range all{0, count_};
   if (k >= recipe_.warm_up) return all;

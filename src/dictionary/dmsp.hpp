@@ -32,6 +32,8 @@ class Dmsp {
   /// How far the last step moved any row; infinite during the warm-up.
   double change() const { return change_; }
 
+  State state();
+
  private:
   Range rows(std::int64_t k) const;
   double shift(std::int64_t k) const;

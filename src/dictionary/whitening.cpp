@@ -51,6 +51,10 @@ Matrix Coordinates::atoms(const Matrix& found) const {
   return (whitens() ? Matrix(found * back) : found).rowwise().normalized();
 }
 
+Matrix Coordinates::inside(const Matrix& atoms) const {
+  return (whitens() ? Matrix(atoms * forth) : atoms).rowwise().normalized();
+}
+
 double safe_scale(const Communicator& comm, const Samples& samples) {
   const double largest = comm.max(largest_magnitude(samples));
   if (largest < DBL_MIN) refuse("{} holds only zeros", samples.name);

@@ -19,6 +19,9 @@ struct Coordinates {
 
   /// The rows of `found`, as unit atoms in the data's own coordinates.
   Matrix atoms(const Matrix& found) const;
+
+  /// The other way.
+  Matrix inside(const Matrix& atoms) const;
 };
 
 /// Collective. A power of two that brings the largest magnitude near 1, so cubes cannot overflow.

@@ -1,6 +1,7 @@
 #include <dunlin/gossip/gossip.hpp>
 
 #include "base/fail.hpp"
+#include "base/resources.hpp"
 #include "comm/check.hpp"
 
 #include <utility>
@@ -31,12 +32,14 @@ Channel::Exchange::Exchange(Channel& channel, const Vector& z, std::int64_t roun
   const int count = mpi_count(z.size());
   check_mpi(MPI_Ineighbor_allgather(z.data(), count, type, channel.copies_.data(), count, type,
                                     gossip.graph_.handle(), request_.handle()));
-  gossip.bytes_sent_ += static_cast<std::int64_t>(z.size() * element_size(precision) *
-                                                  gossip.schedule().destinations().size());
+  gossip.traffic_.bytes_sent += static_cast<std::int64_t>(z.size() * element_size(precision) *
+                                                          gossip.schedule().destinations().size());
 }
 
 Expression Channel::Exchange::wait() {
+  const Stopwatch clock;
   request_.wait();
+  channel_.gossip_.traffic_.wait_seconds += clock.seconds();
   return Expression({.kind = Term::Kind::mixed,
                      .z = &z_,
                      .inbox = {&channel_.copies_, channel_.gossip_.schedule_->weights(round_)}});

@@ -12,17 +12,8 @@
 #include <utility>
 
 namespace dunlin {
-namespace {
 
 namespace fs = std::filesystem;
-
-bool sync(const Path& path) {
-  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool synced = descriptor >= 0 && (fsync(descriptor) == 0 || errno == EINVAL);
-  return close(descriptor) == 0 && synced;
-}
-
-}  // namespace
 
 Draft::Draft(Path target)
     : target_(target.has_filename() ? std::move(target) : target.parent_path()),
@@ -34,18 +25,33 @@ Draft::~Draft() {
   fs::remove_all(path_, ignored);
 }
 
+void Draft::remove_abandoned(const Path& target) {
+  const std::string start = fmt::format(".{}.", target.filename().string());
+  for (const auto& entry : fs::directory_iterator(target.parent_path())) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with(start) && name.ends_with(".part")) fs::remove_all(entry);
+  }
+}
+
 void Draft::commit() {
-  if (!sync(path_) || rename(path_.c_str(), target_.c_str()) != 0) {
+  if (!sync_to_disk(path_) || rename(path_.c_str(), target_.c_str()) != 0) {
     fail("cannot write {}: {}", target_.string(), system_error());
   }
-  sync(fs::absolute(target_).parent_path());
+  sync_to_disk(fs::absolute(target_).parent_path());
+}
+
+bool sync_to_disk(const Path& path) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool synced = fsync(descriptor) == 0 || errno == EINVAL;
+  return close(descriptor) == 0 && synced;
 }
 
 void require_readable(const Path& path) {
   if (access(path.c_str(), R_OK) != 0) refuse("cannot read {}: {}", path.string(), system_error());
 }
 
-void prepare_output(const Path& path, bool overwrite, const std::vector<Path>& inputs) {
+void require_replaceable(const Path& path, bool overwrite, const std::vector<Path>& inputs) {
   std::error_code error;
   for (const Path& input : inputs) {
     if (fs::equivalent(path, input, error))
@@ -54,8 +60,27 @@ void prepare_output(const Path& path, bool overwrite, const std::vector<Path>& i
   if (fs::exists(path, error) && !overwrite) {
     refuse("{} exists; choose another --out, or add --overwrite", path.string());
   }
-  fs::create_directories(fs::absolute(path).parent_path(), error);
-  if (error) refuse("cannot make the folder for {}: {}", path.string(), error.message());
+}
+
+void prepare_output(const Path& path, bool overwrite, const std::vector<Path>& inputs) {
+  require_replaceable(path, overwrite, inputs);
+  make_writable_folder(fs::absolute(path).parent_path());
+}
+
+void make_writable_folder(const Path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) cannot_write_to(folder, error);
+  if (access(folder.c_str(), W_OK | X_OK) != 0) {
+    cannot_write_to(folder, {errno, std::generic_category()});
+  }
+}
+
+void cannot_write_to(const Path& folder, std::error_code error) {
+  const bool of_machine =
+      error.value() == ENOSPC || error.value() == EDQUOT || error.value() == EIO;
+  throw Error(of_machine ? Status::failed : Status::bad_input,
+              fmt::format("cannot write to the folder {}: {}", folder.string(), error.message()));
 }
 
 std::string read_file(const Path& path) {

@@ -23,6 +23,9 @@ class Draft {
   /// Syncs and renames.
   void commit();
 
+  /// Removes what killed jobs have left of `target`. No other job may be writing it.
+  static void remove_abandoned(const Path& target);
+
  private:
   Path target_;
   Path path_;
@@ -31,8 +34,19 @@ class Draft {
 /// Refuses a path that is missing or unreadable.
 void require_readable(const Path& path);
 
-/// Refuses a path that exists, unless `overwrite`, or one of `inputs`. Makes the folders above it.
+/// Refuses a path that exists, unless `overwrite`, or one of `inputs`.
+void require_replaceable(const Path& path, bool overwrite, const std::vector<Path>& inputs);
+
+/// The same, and makes the folders above it.
 void prepare_output(const Path& path, bool overwrite, const std::vector<Path>& inputs = {});
+
+void make_writable_folder(const Path& folder);
+
+/// Before any work is done: a refusal, unless the disk is at fault.
+[[noreturn]] void cannot_write_to(const Path& folder, std::error_code error);
+
+/// False if the file or folder could not be put on the disk.
+bool sync_to_disk(const Path& path);
 
 std::string read_file(const Path& path);
 void write_file(const Path& path, std::string_view text);

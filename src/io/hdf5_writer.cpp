@@ -56,12 +56,12 @@ void Writer::write_list(const std::string& name, std::span<const std::string> st
   create(name, type, {strings.size()}).write({0, strings.size()}, type, pointers.data());
 }
 
-void Writer::commit() {
+Draft& Writer::close() {
   const Attempt writing = attempt();
   writing.check(H5Fflush(file_, H5F_SCOPE_LOCAL));
   arrays_.clear();
   writing.check(H5Fclose(file_.release()));
-  draft_.commit();
+  return draft_;
 }
 
 }  // namespace dunlin::hdf5

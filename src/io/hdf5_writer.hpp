@@ -24,7 +24,9 @@ class Writer {
                   hid_t type = H5T_NATIVE_DOUBLE);
   void write_list(const std::string& name, std::span<const std::string> strings);
 
-  void commit();
+  /// Leaves the file under its temporary name.
+  Draft& close();
+  void commit() { close().commit(); }
 
  private:
   Attempt attempt() const { return {Status::failed, "cannot write " + draft_.target().string()}; }

@@ -3,7 +3,6 @@
 #include "base/fail.hpp"
 
 #include <fmt/ranges.h>
-#include <sys/file.h>
 #include <nlohmann/json.hpp>
 
 namespace dunlin {
@@ -12,9 +11,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::int64_t format_version = 1;
-constexpr const char* config_file = "config.toml";
-constexpr const char* metrics_file = "metrics.csv";
-constexpr const char* summary_file = "summary.json";
+
+Path config_path(const Path& run) { return run / "config.toml"; }
+Path summary_path(const Path& run) { return run / "summary.json"; }
 
 void list_differences(const Settings& there, const Settings& here,
                       const std::set<std::string>& free, std::vector<std::string>& differences) {
@@ -37,62 +36,59 @@ Config stored_config(const Path& path) {
   return stored;
 }
 
-void require_same_run(const Path& folder, const Config& stored, const Config& config,
-                      const std::set<std::string>& free) {
-  std::vector<std::string> differences;
-  list_differences(stored.run, config.run, free, differences);
-  list_differences(stored.options, config.options, free, differences);
-  if (differences.empty()) return;
-  differences.resize(std::min<std::size_t>(differences.size(), 4));
-  refuse("{} holds another run ({}); choose another --out, or add --overwrite", folder.string(),
-         fmt::join(differences, "; "));
+Claim with_format(Claim claim) {
+  claim.config.run["format"] = format_version;
+  return claim;
 }
 
 }  // namespace
 
-RunFolder::RunFolder(Path folder, Config config, const std::set<std::string>& free, bool overwrite,
-                     const std::vector<Path>& inputs)
-    : folder_(std::move(folder)) {
-  config.run["format"] = format_version;
-  std::error_code error;
-  fs::create_directories(folder_, error);
-  if (error) refuse("cannot make the folder {}: {}", folder_.string(), error.message());
-  lock();
-  // The summary goes first, so that a run that is being replaced never looks finished.
-  const std::vector<Path> outputs{folder_ / summary_file, result_path(), folder_ / metrics_file};
-  const bool is_run = fs::exists(folder_ / config_file);
-  const Config stored = is_run ? stored_config(folder_ / config_file) : Config{};
-  for (const Path& output : outputs) prepare_output(output, overwrite || is_run, inputs);
-  if (is_run && !overwrite) {
-    require_same_run(folder_, stored, config, free);
-    finished_ = fs::exists(outputs[0]) && fs::exists(outputs[1]);
-    if (finished_) return;
-  }
-  for (const Path& output : outputs) fs::remove(output);
-  write_file(folder_ / config_file, to_toml(config));
-  metrics_.open(folder_ / metrics_file);
+// The first look changes nothing, not even for the lock. Only the second one is safe from other
+// jobs.
+RunFolder::RunFolder(Path folder, Claim claim)
+    : folder_(std::move(folder)), claim_(with_format(std::move(claim))), holds_(inspect()) {
+  if (holds_ == Holds::finished_run) return;
+  make_writable_folder(folder_);
+  lock_.emplace(folder_);
+  holds_ = inspect();
 }
 
-// The kernel drops a dead job's lock. A file system that has no locks must not stop the run.
-void RunFolder::lock() {
-  std::FILE* folder = std::fopen(folder_.c_str(), "re");
-  if (folder == nullptr) refuse("cannot open {}: {}", folder_.string(), system_error());
-  lock_.reset(folder, std::fclose);
-  if (flock(fileno(folder), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    refuse("another job is writing to {}", folder_.string());
+RunFolder::Holds RunFolder::inspect() const {
+  std::error_code ignored;
+  const bool is_run = fs::exists(config_path(folder_), ignored);
+  const Config stored = is_run ? stored_config(config_path(folder_)) : Config{};
+  for (const auto path : {summary_path, result_path, metrics_path, checkpoints_path}) {
+    if (path == checkpoints_path && fs::is_empty(path(folder_), ignored)) continue;
+    require_replaceable(path(folder_), claim_.overwrite || is_run, claim_.inputs);
   }
+  if (!is_run) return Holds::other_run;
+  if (const std::string difference = difference_from(stored); !difference.empty()) {
+    if (claim_.overwrite) return Holds::other_run;
+    refuse("{} holds another run ({}); choose another --out, or add --overwrite", folder_.string(),
+           difference);
+  }
+  if (!fs::exists(summary_path(folder_)) || !fs::exists(result_path(folder_))) {
+    return Holds::unfinished_run;
+  }
+  return claim_.overwrite ? Holds::other_run : Holds::finished_run;
 }
 
-void RunFolder::record(const Metrics& metrics) {
-  std::vector<std::string_view> names;
-  std::vector<std::string> values;
-  for (const Metric& metric : metrics) {
-    names.push_back(metric.name);
-    values.push_back(std::visit([](auto value) { return fmt::to_string(value); }, metric.value));
+std::string RunFolder::difference_from(Config stored) const {
+  stored.options.insert(claim_.defaults.begin(), claim_.defaults.end());
+  std::vector<std::string> differences;
+  list_differences(stored.run, claim_.config.run, claim_.free, differences);
+  list_differences(stored.options, claim_.config.options, claim_.free, differences);
+  differences.resize(std::min<std::size_t>(differences.size(), 4));
+  return fmt::format("{}", fmt::join(differences, "; "));
+}
+
+// The summary goes first, so that a run that is being replaced never looks finished.
+void RunFolder::begin() {
+  for (const auto path : {summary_path, result_path, config_path}) {
+    if (path != config_path) fs::remove(path(folder_));
+    Draft::remove_abandoned(path(folder_));
   }
-  if (metrics_.tellp() == 0) metrics_ << fmt::format("{}\n", fmt::join(names, ","));
-  metrics_ << fmt::format("{}\n", fmt::join(values, ",")) << std::flush;
-  if (!metrics_) fail("cannot write {}: {}", (folder_ / metrics_file).string(), system_error());
+  write_file(config_path(folder_), to_toml(claim_.config));
 }
 
 void RunFolder::finish(const Metrics& summary) {
@@ -100,7 +96,7 @@ void RunFolder::finish(const Metrics& summary) {
   for (const Metric& metric : summary) {
     std::visit([&](auto value) { json[metric.name] = value; }, metric.value);
   }
-  write_file(folder_ / summary_file, json.dump(2) + "\n");
+  write_file(summary_path(folder_), json.dump(2) + "\n");
 }
 
 }  // namespace dunlin

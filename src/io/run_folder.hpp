@@ -2,42 +2,55 @@
 
 #include <dunlin/base/metrics.hpp>
 
-#include "io/files.hpp"
+#include "io/folder_lock.hpp"
 #include "io/settings.hpp"
 
-#include <cstdio>
-#include <fstream>
-#include <memory>
 #include <set>
 
 namespace dunlin {
 
-/// The files of one run. One rank holds it, and a lock keeps other jobs out.
+inline Path result_path(const Path& run) { return run / "result.h5"; }
+inline Path metrics_path(const Path& run) { return run / "metrics.csv"; }
+inline Path checkpoints_path(const Path& run) { return run / "checkpoints"; }
+
+/// A run's claim to a folder.
+struct Claim {
+  Config config;
+  /// What an option was in the releases that did not have it.
+  Settings defaults;
+  /// Options that do not change what a run computes, and so may differ.
+  std::set<std::string> free;
+  bool overwrite = false;
+  /// None of these is ever replaced.
+  std::vector<Path> inputs;
+};
+
+/// The folder of one run. One rank holds it, and a lock keeps other jobs out.
 class RunFolder {
  public:
-  /// Refuses a folder that holds another run, unless `overwrite`. Options in `free` do not change
-  /// what a run computes, and so may differ. None of the `inputs` is ever replaced.
-  RunFolder(Path folder, Config config, const std::set<std::string>& free, bool overwrite,
-            const std::vector<Path>& inputs);
+  enum class Holds { other_run, unfinished_run, finished_run };
 
-  /// Whether this very run has finished here before. Then nothing has been changed.
-  bool finished() const { return finished_; }
+  /// Refuses a folder that holds another run, unless the claim is to overwrite it. It changes none
+  /// of the run's files.
+  RunFolder(Path folder, Claim claim);
 
-  Path result_path() const { return folder_ / "result.h5"; }
+  /// An empty folder counts as another run's, and so does a finished one that is to be overwritten.
+  Holds holds() const { return holds_; }
 
-  /// Appends a row to metrics.csv.
-  void record(const Metrics& metrics);
+  /// Clears what has ended, and writes config.toml. Another run's checkpoints must be gone by then.
+  void begin();
 
   /// Writes summary.json, which marks the run as finished.
   void finish(const Metrics& summary);
 
  private:
-  void lock();
+  Holds inspect() const;
+  std::string difference_from(Config stored) const;
 
   Path folder_;
-  std::shared_ptr<std::FILE> lock_;
-  std::ofstream metrics_;
-  bool finished_ = false;
+  Claim claim_;
+  Holds holds_;
+  std::optional<FolderLock> lock_;
 };
 
 }  // namespace dunlin

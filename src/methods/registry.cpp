@@ -3,14 +3,22 @@
 #include "base/choice.hpp"
 
 namespace dunlin {
+namespace {
+
+Choices<MethodFactory> methods(double momentum) {
+  const auto identity = [](const Vector& y) { return Expression(y); };
+  return {{"dsgd", dsgd()},
+          {"dsgd-m", dsgd_momentum(identity, momentum)},
+          {"dsignsgd", dsgd_momentum(sign, momentum)},
+          {"dsgd-t", dsgd_tracking()}};
+}
+
+}  // namespace
+
+std::vector<std::string> method_names() { return names_of(methods(0)); }
 
 MethodFactory method_named(std::string_view name, double momentum) {
-  const auto identity = [](const Vector& y) { return Expression(y); };
-  return choose<MethodFactory>("method", name,
-                               {{"dsgd", dsgd()},
-                                {"dsgd-m", dsgd_momentum(identity, momentum)},
-                                {"dsignsgd", dsgd_momentum(sign, momentum)},
-                                {"dsgd-t", dsgd_tracking()}});
+  return choose("method", name, methods(momentum));
 }
 
 }  // namespace dunlin

@@ -1,8 +1,9 @@
 #include "solver/solver.hpp"
 
-#include <dunlin/base/range.hpp>
-
+#include "base/fail.hpp"
 #include "base/resources.hpp"
+#include "solver/account.hpp"
+#include "solver/checkpoints.hpp"
 #include "solver/status_word.hpp"
 
 #include <algorithm>
@@ -10,81 +11,168 @@
 namespace dunlin {
 namespace {
 
-/// The steps' total time, and an even sample of them for the median.
-class StepTimes {
- public:
-  explicit StepTimes(std::int64_t steps) : stride_(ceil_div<std::int64_t>(steps, 1 << 16)) {}
+constexpr std::int64_t steps_between_inspections = 8;
+constexpr double seconds_between_words = 0.05;
+constexpr double most_steps_between_words = 64;
 
-  void add(std::int64_t k, double seconds) {
-    total_ += seconds;
-    if (k % stride_ == 0) sample_.push_back(seconds);
+/// The default interval, which grows where a checkpoint would take more than this share of it.
+constexpr double seconds_between_checkpoints = 120;
+constexpr double most_share_for_checkpoints = 0.005;
+
+class Loop {
+ public:
+  Loop(const Communicator& comm, Gossip& gossip, Iteration& iteration, Pace pace,
+       const Observer& observer, const CheckpointOptions& options)
+      : comm_(comm),
+        gossip_(gossip),
+        iteration_(iteration),
+        pace_(pace),
+        observer_(observer),
+        every_(options.every) {
+    check_checkpoint_options(options);
+    if (!options.folder.empty()) checkpoints_.emplace(comm, options.folder, iteration.identity());
   }
 
-  double total() const { return total_; }
+  Outcome run() {
+    resume();
+    for (std::int64_t next_word = done() + 1; !over();) {
+      const double seconds = step();
+      const bool reports = done() % pace_.report_every == 0 || over();
+      const bool saves = checkpoints_ && every_ && done() % *every_ == 0;
+      if (reports || done() % steps_between_inspections == 0) inspect();
+      if (!reports && !saves && done() < next_word) continue;
 
-  double median_after_first() {
-    const auto first = sample_.begin() + (sample_.size() > 1 ? 1 : 0);
-    std::sort(first, sample_.end());
-    const auto count = sample_.end() - first;
-    return (first[(count - 1) / 2] + first[count / 2]) / 2;
+      Standing standing = status_.exchange(own_standing(seconds));
+      if (reports || saves || standing.interrupts()) standing = status_.settle();
+      next_word = done() + standing.interval;
+      if (standing.failed) comm_.throw_first(error_, error_step_);
+      if (reports) report(standing);
+      if (over()) break;
+      if (saves || standing.saves || standing.stops) save();
+      if (standing.stops) stop();
+    }
+    outcome_.step_seconds = comm_.max(times_.median_after_first());
+    outcome_.account = account_.summary(comm_);
+    return outcome_;
   }
 
  private:
-  std::int64_t stride_;
-  double total_ = 0;
-  std::vector<double> sample_;
-};
+  std::int64_t done() const { return outcome_.steps; }
+  bool over() const { return done() == pace_.steps || outcome_.converged; }
 
-/// This agent's first failure, and the step that it came in.
-struct Failure {
-  std::optional<Error> error;
-  std::int64_t step = 0;
+  State state() {
+    State all = iteration_.state();
 
+    add_state(all, "account", account_.state());
+    return all;
+  }
+
+  /// Keeps this agent's first failure, for the others to hear of.
   template <class Work>
-  void watch(std::int64_t k, const Work& work) {
+  void watch(const Work& work) {
     try {
       work();
     } catch (...) {
-      if (!error) *this = {current_error(), k};
+      if (error_) return;
+      error_ = current_error();
+      error_step_ = done();
     }
   }
+
+  void resume() {
+    const Stopwatch clock;
+    std::vector<std::string> faults;
+    if (checkpoints_) outcome_.steps = checkpoints_->restore(state(), faults);
+    account_.checkpoint_seconds += clock.seconds();
+    comm_.together([&] {
+      if (observer_.on_start) observer_.on_start(done(), faults);
+    });
+  }
+
+  double step() {
+    const Traffic before = gossip_.traffic();
+    const Stopwatch clock;
+    const std::int64_t k = outcome_.steps++;
+    watch([&] { iteration_.step(k); });
+    const double seconds = clock.seconds();
+    times_.add(seconds);
+    account_.step_seconds += seconds;
+    account_.wait_seconds += gossip_.traffic().wait_seconds - before.wait_seconds;
+    account_.bytes_sent += static_cast<double>(gossip_.traffic().bytes_sent - before.bytes_sent);
+    if (observer_.on_step) watch([&] { observer_.on_step(done(), pace_.steps); });
+    return seconds;
+  }
+
+  void inspect() {
+    watch([&] { iteration_.inspect(done() - 1); });
+  }
+
+  Standing own_standing(double step_seconds) {
+    if (observer_.should_stop && !stops_) watch([&] { stops_ = observer_.should_stop(); });
+    return {.failed = error_.has_value(),
+            .stops = stops_,
+            .saves = checkpoints_ && !every_ && since_checkpoint_.seconds() > checkpoint_interval_,
+            .moving = !iteration_.converged(),
+            .interval = static_cast<int>(
+                std::clamp(seconds_between_words / step_seconds, 1.0, most_steps_between_words))};
+  }
+
+  void report(const Standing& standing) {
+    outcome_.converged = !standing.moving;
+    const Stopwatch scoring;
+    outcome_.last_report = iteration_.report(
+        {done(), comm_.max(account_.step_seconds), comm_.mean(account_.bytes_sent)});
+    account_.scoring_seconds += scoring.seconds();
+    const Stopwatch observing;
+    comm_.together([&] {
+      if (observer_.on_report) observer_.on_report(outcome_.last_report);
+    });
+    account_.observer_seconds += observing.seconds();
+  }
+
+  void save() {
+    if (!checkpoints_) return;
+    const Stopwatch clock;
+    comm_.together([&] {
+      iteration_.inspect(done() - 1);
+      if (observer_.on_checkpoint) observer_.on_checkpoint();
+    });
+    checkpoints_->save(done(), state());
+    account_.checkpoint_seconds += clock.seconds();
+    checkpoint_interval_ =
+        std::max(seconds_between_checkpoints, clock.seconds() / most_share_for_checkpoints);
+    since_checkpoint_ = {};
+  }
+
+  [[noreturn]] void stop() const {
+    throw Error(Status::stopped,
+                fmt::format("stopped after step {}{}", done(),
+                            checkpoints_ ? ", with a checkpoint; the same command resumes" : ""));
+  }
+
+  const Communicator& comm_;
+  Gossip& gossip_;
+  Iteration& iteration_;
+  Pace pace_;
+  const Observer& observer_;
+  std::optional<std::int64_t> every_;
+  std::optional<Checkpoints> checkpoints_;
+  Stopwatch since_checkpoint_;
+  double checkpoint_interval_ = seconds_between_checkpoints;
+  StatusWord status_{comm_};
+  StepTimes times_{pace_.steps};
+  Account account_;
+  Outcome outcome_;
+  std::optional<Error> error_;
+  std::int64_t error_step_ = 0;
+  bool stops_ = false;
 };
 
 }  // namespace
 
-Outcome solve(const Communicator& comm, Iteration& iteration, Pace pace, const Observer& observer) {
-  constexpr std::int64_t check_every = 8;
-  StatusWord status(comm);
-  StepTimes times(pace.steps);
-  Failure failure;
-  Outcome outcome;
-  while (outcome.steps < pace.steps && !outcome.converged) {
-    const std::int64_t k = outcome.steps;
-    const std::int64_t done = ++outcome.steps;
-    const bool reports = done % pace.report_every == 0 || done == pace.steps;
-    const bool checks = reports || done % check_every == 0;
-
-    const Stopwatch clock;
-    failure.watch(k, [&] { iteration.step(k); });
-    if (checks) failure.watch(k, [&] { iteration.inspect(k); });
-    times.add(k, clock.seconds());
-    if (observer.on_step) failure.watch(k, [&] { observer.on_step(done, pace.steps); });
-    if (!checks) continue;
-
-    auto own = reports && iteration.converged() ? StatusWord::converged : StatusWord::running;
-    if (failure.error) own = StatusWord::failed;
-    const auto state = reports ? status.settle(own) : status.exchange(own);
-    if (state == StatusWord::failed) comm.throw_first(failure.error, failure.step);
-    if (!reports) continue;
-
-    outcome.converged = state == StatusWord::converged;
-    outcome.last_report = iteration.report(done, comm.max(times.total()));
-    comm.together([&] {
-      if (observer.on_report) observer.on_report(outcome.last_report);
-    });
-  }
-  outcome.step_seconds = comm.max(times.median_after_first());
-  return outcome;
+Outcome solve(const Communicator& comm, Gossip& gossip, Iteration& iteration, Pace pace,
+              const Observer& observer, const CheckpointOptions& checkpoints) {
+  return Loop(comm, gossip, iteration, pace, observer, checkpoints).run();
 }
 
 }  // namespace dunlin

@@ -1,9 +1,18 @@
 #pragma once
 
-#include <dunlin/base/metrics.hpp>
-#include <dunlin/comm/communicator.hpp>
+#include <dunlin/base/observer.hpp>
+#include <dunlin/gossip/gossip.hpp>
+
+#include "io/state_file.hpp"
 
 namespace dunlin {
+
+/// Where a run stands, for a report.
+struct Milestone {
+  std::int64_t steps = 0;
+  double seconds = 0;     ///< the slowest agent's time in steps
+  double bytes_sent = 0;  ///< the agents' mean
+};
 
 /// What the solver's loop drives.
 class Iteration {
@@ -14,14 +23,19 @@ class Iteration {
   /// all agents know.
   virtual void step(std::int64_t k) = 0;
 
-  /// Throws if the state after step k is unusable. It is called every few steps.
+  /// Throws if the state after step k is unusable. It is called every few steps, and before a
+  /// checkpoint.
   virtual void inspect(std::int64_t /*k*/) {}
 
   /// The run ends at the first report at which all agents say so.
   virtual bool converged() const { return false; }
 
-  /// Collective. `seconds` is the slowest agent's time in steps so far.
-  virtual Metrics report(std::int64_t done, double seconds) = 0;
+  /// Collective.
+  virtual Metrics report(const Milestone& milestone) = 0;
+
+  /// All that the next step and later reports depend on, but for the gossip's own.
+  virtual State state() = 0;
+  virtual Identity identity() const = 0;
 };
 
 struct Pace {
@@ -34,9 +48,11 @@ struct Outcome {
   bool converged = false;
   double step_seconds = 0;  ///< the median after the first step, on the slowest agent
   Metrics last_report;
+  Metrics account;
 };
 
 /// Collective. The earliest failure on any agent is thrown on all.
-Outcome solve(const Communicator& comm, Iteration& iteration, Pace pace, const Observer& observer);
+Outcome solve(const Communicator& comm, Gossip& gossip, Iteration& iteration, Pace pace,
+              const Observer& observer, const CheckpointOptions& checkpoints = {});
 
 }  // namespace dunlin

@@ -2,21 +2,29 @@
 
 #include "comm/check.hpp"
 
-#include <utility>
-
 namespace dunlin {
 
-StatusWord::State StatusWord::exchange(State own) {
-  MPI_Request* request = request_.handle();
-  const auto before = static_cast<State>(std::exchange(word_, own));
-  check_mpi(MPI_Iallreduce(MPI_IN_PLACE, &word_, 1, MPI_INT, MPI_MAX, comm_.handle(), request));
+Standing StatusWord::exchange(Standing own) {
+  const Standing before = wait();
+  word_ = encode(own);
+  check_mpi(MPI_Iallreduce(MPI_IN_PLACE, word_.data(), mpi_count(word_.size()), MPI_INT, MPI_MAX,
+                           comm_.handle(), request_.handle()));
   return before;
 }
 
-StatusWord::State StatusWord::settle(State own) {
-  exchange(own);
+Standing StatusWord::settle() {
+  const Standing now = wait();
+  word_ = encode({.interval = now.interval});
+  return now;
+}
+
+StatusWord::Word StatusWord::encode(Standing standing) {
+  return {standing.failed, standing.stops, standing.saves, standing.moving, -standing.interval};
+}
+
+Standing StatusWord::wait() {
   request_.wait();
-  return static_cast<State>(word_);
+  return {word_[0] != 0, word_[1] != 0, word_[2] != 0, word_[3] != 0, -word_[4]};
 }
 
 }  // namespace dunlin

@@ -3,26 +3,41 @@
 #include <dunlin/comm/communicator.hpp>
 #include <dunlin/comm/request.hpp>
 
+#include <array>
+
 namespace dunlin {
 
-/// The only thing that all agents share while they solve: how the run stands.
+/// How a run stands. The agents' standing has each flag that any has, and the shortest interval.
+struct Standing {
+  bool failed = false;
+  bool stops = false;
+  bool saves = false;   ///< a checkpoint is due
+  bool moving = false;  ///< it has not converged
+  int interval = 1;     ///< the steps until the agents next compare
+
+  bool interrupts() const { return failed || stops || saves; }
+};
+
+/// The only thing that all agents share while they solve.
 class StatusWord {
  public:
-  /// The agents' state is the last of their own states in this order.
-  enum State : int { converged, running, failed };
-
   explicit StatusWord(const Communicator& comm) : comm_(comm) {}
 
-  /// Returns the state at the previous call, and starts sharing this agent's present one. So it
+  /// Returns the standing at the previous call, and starts sharing this agent's present one. So it
   /// does not hold up agents that are less than a call ahead of the others.
-  State exchange(State own);
+  Standing exchange(Standing own);
 
-  /// The present state. It waits for all agents.
-  State settle(State own);
+  /// The standing at the last `exchange`. It waits for all agents, and lowers the flags.
+  Standing settle();
 
  private:
+  using Word = std::array<int, 5>;
+
+  static Word encode(Standing standing);
+  Standing wait();
+
   const Communicator& comm_;
-  int word_ = running;
+  Word word_ = encode({});
   Request request_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <dunlin/api/agent.hpp>
-#include <dunlin/base/metrics.hpp>
+#include <dunlin/base/observer.hpp>
 #include <dunlin/data/samples.hpp>
 
 #include <optional>
@@ -18,6 +18,8 @@ struct LearnOptions {
   bool plain = false;
 };
 
+std::vector<std::string> dictionary_method_names();
+
 /// Dictionaries hold unit atoms, row after row, in the data's own coordinates.
 struct LearnResult {
   Metrics summary;
@@ -30,8 +32,10 @@ struct LearnResult {
 class Learning {
  public:
   /// Collective. Each agent passes its own samples. If the true atoms are given, row after row,
-  /// every iteration is scored against them.
-  Learning(Agent& agent, LearnOptions options, Samples data, const std::vector<double>& truth = {});
+  /// every iteration is scored against them. Given the dictionary of an earlier run, this one
+  /// starts there.
+  Learning(Agent& agent, LearnOptions options, Samples data, const std::vector<double>& truth = {},
+           const std::vector<double>& start = {});
   ~Learning();
   Learning(const Learning&) = delete;
   Learning& operator=(const Learning&) = delete;
@@ -40,7 +44,7 @@ class Learning {
   const LearnOptions& options() const { return options_; }
 
   /// Collective, and only once.
-  LearnResult run(const Observer& observer = {}) &&;
+  LearnResult run(const Observer& observer = {}, const CheckpointOptions& checkpoints = {}) &&;
 
  private:
   class Run;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <dunlin/api/agent.hpp>
-#include <dunlin/base/metrics.hpp>
+#include <dunlin/base/observer.hpp>
 #include <dunlin/data/samples.hpp>
 #include <dunlin/data/scaling.hpp>
 #include <dunlin/methods/method.hpp>
@@ -50,13 +50,16 @@ struct TrainResult {
   std::vector<double> statistics;      ///< each batch norm's running means, then its variances
   Scaling scaling;
   Coding coding;
+  std::vector<std::string> label_names = {};
 };
 
 /// A training run. Making it checks everything and allocates; only `run` takes time.
 class Training {
  public:
-  /// Collective. Each agent passes its own samples.
-  Training(Agent& agent, TrainOptions options, Samples data, std::optional<Samples> test = {});
+  /// Collective. Each agent passes its own samples. Given the result of an earlier run, this one
+  /// starts at its model, and keeps its scaling and its classes.
+  Training(Agent& agent, TrainOptions options, Samples data, std::optional<Samples> test = {},
+           const TrainResult* start = nullptr);
   ~Training();
   Training(const Training&) = delete;
   Training& operator=(const Training&) = delete;
@@ -65,7 +68,7 @@ class Training {
   const TrainOptions& options() const { return options_; }
 
   /// Collective, and only once.
-  TrainResult run(const Observer& observer = {}) &&;
+  TrainResult run(const Observer& observer = {}, const CheckpointOptions& checkpoints = {}) &&;
 
  private:
   class Run;

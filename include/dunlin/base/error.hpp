@@ -6,7 +6,7 @@
 namespace dunlin {
 
 /// Why a run ended early. The values are the executables' exit statuses.
-enum class Status { failed = 1, bad_input = 2, diverged = 3 };
+enum class Status { failed = 1, bad_input = 2, diverged = 3, stopped = 75 };
 
 /// A collective function throws the same Error on every rank.
 class Error : public std::runtime_error {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,13 +18,5 @@ struct Metric {
 using Metrics = std::vector<Metric>;
 
 std::optional<double> find_metric(const Metrics& metrics, std::string_view name);
-
-/// What a solver tells its caller while it runs. Either function may be empty.
-struct Observer {
-  /// After every step. `total` is an upper bound if the run stops when it converges.
-  std::function<void(std::int64_t done, std::int64_t total)> on_step = {};
-  /// After every epoch or iteration, with the same figures on all ranks.
-  std::function<void(const Metrics&)> on_report = {};
-};
 
 }  // namespace dunlin

@@ -2,10 +2,10 @@
 
 #include <dunlin/compute/device.hpp>
 #include <dunlin/compute/expression.hpp>
+#include <dunlin/compute/state.hpp>
 
 #include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
 namespace dunlin {
@@ -54,12 +54,5 @@ class Vector {
 
 inline Vector zeros_like(const Vector& z) { return {z.device(), z.size()}; }
 inline double norm(const Vector& z) { return z.device().norm(z); }
-
-/// All that a part carries from one step to the next.
-struct NamedVector {
-  std::string_view name;
-  Vector* vector;
-};
-using State = std::vector<NamedVector>;
 
 }  // namespace dunlin

@@ -10,6 +10,12 @@
 
 namespace dunlin {
 
+/// What an agent's exchanges have cost so far, over all channels.
+struct Traffic {
+  std::int64_t bytes_sent = 0;  ///< counting each neighbour's copy
+  double wait_seconds = 0;
+};
+
 /// An agent's links to its neighbours.
 class Gossip {
  public:
@@ -18,15 +24,15 @@ class Gossip {
 
   const MixingSchedule& schedule() const { return *schedule_; }
 
-  /// Over all channels, counting each neighbour's copy.
-  std::int64_t bytes_sent() const { return bytes_sent_; }
+  const Traffic& traffic() const { return traffic_; }
+  std::int64_t bytes_sent() const { return traffic_.bytes_sent; }
 
  private:
   friend class Channel;
 
   std::unique_ptr<MixingSchedule> schedule_;
   Communicator graph_;
-  std::int64_t bytes_sent_ = 0;
+  Traffic traffic_;
 };
 
 /// Carries one variable to the neighbours and theirs back. All agents must start their channels'

@@ -23,7 +23,7 @@ class Method {
 
   virtual void step(Step k) = 0;
 
-  /// What the method carries between steps, besides x.
+  /// What the method carries between steps, besides x. A checkpoint holds nothing else of it.
   virtual State state() { return {}; }
 };
 
@@ -39,7 +39,7 @@ MethodFactory dsgd();
 MethodFactory dsgd_momentum(PhiSubgradient phi, double momentum = 0.9);
 MethodFactory dsgd_tracking();
 
-/// dsgd, dsgd-m, dsignsgd or dsgd-t.
+std::vector<std::string> method_names();
 MethodFactory method_named(std::string_view name, double momentum = 0.9);
 
 }  // namespace dunlin

@@ -34,6 +34,7 @@ class WorkerMode {
 }  // namespace
 
 Team::Team(int threads, Precision precision) : precision_(precision) {
+  if (precision == Precision::f64) reserve_blas_buffers(threads);
   for (int index = 0; index < threads; ++index) workers_.emplace_back(index, precision);
 }
 

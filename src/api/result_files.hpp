@@ -1,0 +1,22 @@
+#pragma once
+
+#include <dunlin/api/training.hpp>
+
+#include "io/hdf5_writer.hpp"
+
+// What result.h5 holds for each solver. `type` is that of the numbers that the run computed in.
+
+namespace dunlin {
+
+void write_model(hdf5::Writer& file, const TrainResult& result, hid_t type);
+
+/// All but the summary and this agent's own parameters.
+TrainResult read_model(const Path& path);
+
+void write_dictionary(hdf5::Writer& file, std::span<const double> atoms, std::size_t features,
+                      hid_t type);
+
+/// Refuses atoms of another number of `features`.
+std::vector<double> read_dictionary(const Path& path, std::size_t features);
+
+}  // namespace dunlin

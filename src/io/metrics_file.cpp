@@ -1,0 +1,62 @@
+#include "io/metrics_file.hpp"
+
+#include "base/choice.hpp"
+
+#include <fmt/ranges.h>
+
+#include <sstream>
+
+namespace dunlin {
+namespace {
+
+std::vector<std::string> cells_of(const std::string& line) {
+  std::vector<std::string> cells;
+  std::istringstream stream(line);
+  for (std::string cell; std::getline(stream, cell, ',');) cells.push_back(cell);
+  return cells;
+}
+
+/// The bytes of the header and of the whole rows up to step `done`.
+std::size_t length_up_to(const Path& path, std::int64_t done) {
+  std::ifstream file(path);
+  std::string line;
+  if (done == 0 || !std::getline(file, line) || file.eof()) return 0;
+  const std::vector<std::string> names = cells_of(line);
+  const auto counts_steps = [](const auto& name) { return name == "step" || name == "iteration"; };
+  const std::size_t column = std::find_if(names.begin(), names.end(), counts_steps) - names.begin();
+  if (column == names.size()) return 0;
+  std::size_t length = line.size() + 1;
+  for (; std::getline(file, line) && !file.eof(); length += line.size() + 1) {
+    const std::vector<std::string> cells = cells_of(line);
+    if (cells.size() != names.size()) break;
+    if (parse_number<std::int64_t>(cells[column]).value_or(done + 1) > done) break;
+  }
+  return length;
+}
+
+}  // namespace
+
+MetricsFile::MetricsFile(Path path, std::int64_t done)
+    : path_(std::move(path)), kept_(length_up_to(path_, done)), file_(path_, std::ios::app) {
+  if (!file_) fail("cannot write {}: {}", path_.string(), system_error());
+  std::filesystem::resize_file(path_, kept_);
+}
+
+void MetricsFile::append(const Metrics& row) {
+  std::vector<std::string_view> names;
+  std::vector<std::string> values;
+  for (const Metric& metric : row) {
+    names.push_back(metric.name);
+    values.push_back(std::visit([](auto value) { return fmt::to_string(value); }, metric.value));
+  }
+  std::string text = kept_ == 0 ? fmt::format("{}\n", fmt::join(names, ",")) : "";
+  text += fmt::format("{}\n", fmt::join(values, ","));
+  if (!(file_ << text << std::flush)) fail("cannot write {}: {}", path_.string(), system_error());
+  kept_ += text.size();
+}
+
+void MetricsFile::sync() const {
+  if (!sync_to_disk(path_)) fail("cannot write {}: {}", path_.string(), system_error());
+}
+
+}  // namespace dunlin

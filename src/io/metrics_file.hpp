@@ -1,0 +1,28 @@
+#pragma once
+
+#include <dunlin/base/metrics.hpp>
+
+#include "io/files.hpp"
+
+#include <fstream>
+
+namespace dunlin {
+
+/// metrics.csv, which grows as the run goes.
+class MetricsFile {
+ public:
+  /// Keeps the rows up to step `done`, and drops those that a resumed run will write again.
+  MetricsFile(Path path, std::int64_t done);
+
+  void append(const Metrics& row);
+
+  /// Returns when the rows so far would survive a loss of power.
+  void sync() const;
+
+ private:
+  Path path_;
+  std::size_t kept_;
+  std::ofstream file_;
+};
+
+}  // namespace dunlin
