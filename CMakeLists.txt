@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(dunlin VERSION 0.1.0 DESCRIPTION "Learning without a server" LANGUAGES C CXX)
+project(dunlin VERSION 0.2.0 DESCRIPTION "Learning without a server" LANGUAGES C CXX)
 
 option(DUNLIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DUNLIN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)

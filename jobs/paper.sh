@@ -2,14 +2,27 @@
 # The experiment of Zhang, Xiao and Liu (arXiv 2403.11565), on a ring of 8.
 #
 #   jobs/paper.sh [--small] DATA OUT [options for dunlin-dsgd train]
+#   jobs/paper.sh --plots OUT
 #
 # DATA holds cifar10-train.h5, cifar10-test.h5, and the same for cifar100. The whole grid is
 # ResNet-50 for 200 epochs: 2 data sets, 4 methods, 5 seeds. LAUNCH starts it, as "mpirun -n 8" or
 # "srun -n 8". --small is ResNet-20 for 30 epochs on CIFAR-10 with one seed, on this machine.
-# The same command again skips the runs that have finished.
+# The same command again goes on where it stopped.
 set -euo pipefail
 # shellcheck source=jobs/environment.sh
 source "$(dirname "$0")/environment.sh"
+
+draw() {
+  command -v gnuplot >/dev/null || { echo "Install gnuplot and run $0 --plots $1 for the plots." && return; }
+  for folder in "$1"/cifar*/; do
+    (cd "$folder" && gnuplot "$root/jobs/paper.gnuplot" >plots.svg)
+    echo "The plots are in ${folder}plots.svg."
+  done
+}
+if [[ ${1:-} == --plots ]]; then
+  draw "${2:?give the folder of the runs}"
+  exit
+fi
 
 sets=(cifar10 cifar100) seeds=(0 1 2 3 4) size=()
 read -ra launch <<<"${LAUNCH:-mpirun -n 8}"
@@ -43,11 +56,6 @@ for set in "${sets[@]}"; do
       ((status == 0 || status == 3)) || exit "$status"
     done
   done
-  if command -v gnuplot >/dev/null; then
-    (cd "$out/$set" && gnuplot "$root/jobs/paper.gnuplot" >plots.svg)
-    echo "The plots are in $out/$set/plots.svg."
-  else
-    echo "Install gnuplot and run this again for the plots."
-  fi
 done
+draw "$out"
 exit "$status"

@@ -25,8 +25,8 @@ target_compile_options(command-tests PRIVATE -O0)
 function(dunlin_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   # Open MPI never frees some of its own memory.
-  set_tests_properties(${name} PROPERTIES TIMEOUT 400 
-    ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;GTEST_BRIEF=1;GTEST_COLOR=no")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
+    "DUNLIN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};ASAN_OPTIONS=detect_leaks=0;GTEST_BRIEF=1;GTEST_COLOR=no")
 endfunction()
 
 set(launch ${CMAKE_CURRENT_SOURCE_DIR}/support/launch.sh)
@@ -41,10 +41,13 @@ foreach(instructions AVX2 SSE41)
   dunlin_test(kernels-${instructions} ${CMAKE_COMMAND} -E env ONEDNN_MAX_CPU_ISA=${instructions}
               ${launch} 1 ${tests} --gtest_filter=Cpu*:Network*)
 endforeach()
-foreach(suite BadInput DataTool Import Train Learn RunFolder Reference)
+foreach(suite BadInput DataTool Import Train Learn RunFolder Faults StartFrom Formats Reference)
   dunlin_test(commands-${suite} command-tests --gtest_filter=${suite}.*)
 endforeach()
 set_tests_properties(commands-Reference PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+dunlin_test(kills ${CMAKE_CURRENT_SOURCE_DIR}/kills.sh 5)
+dunlin_test(slurm ${CMAKE_CURRENT_SOURCE_DIR}/slurm/run.sh)
+set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77)
 dunlin_test(layers ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
 
 # The program that docs/library.md shows. It sees only the public headers.

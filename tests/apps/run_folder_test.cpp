@@ -55,7 +55,7 @@ TEST_F(RunFolder, AnUnfinishedRunStartsAgain) {
 }
 
 TEST_F(RunFolder, FilesOfUnknownOriginAndOtherJobsAreRespected) {
-  EXPECT_THAT(message("flock run env " + train("--overwrite")),
+  EXPECT_THAT(message("flock run/.lock env " + train("--overwrite")),
               HasSubstr("another job is writing"));
   succeed("rm run/config.toml");
   EXPECT_THAT(message(train()), HasSubstr("summary.json exists"));

@@ -11,7 +11,7 @@ TEST_F(Train, ItWritesEveryFileOfARun) {
   const std::string log = succeed(mpirun(3) +
                                   "dunlin-dsgd train --data data.h5 --test data.h5 --model linear "
                                   "--loss hinge --batch 20 --epochs 8 --save-agents --out run");
-  EXPECT_EQ(std::count(log.begin(), log.end(), '\n'), 9) << log;
+  EXPECT_EQ(std::count(log.begin(), log.end(), '\n'), 10) << log;
   EXPECT_THAT(log, testing::Not(HasSubstr("\r")));
   EXPECT_EQ(summary("steps"), 80);
   EXPECT_EQ(summary("parameters"), 5);

@@ -1,5 +1,7 @@
 #include "solver/solver.hpp"
 
+#include <dunlin/api/agent.hpp>
+
 #include "solver/schedule.hpp"
 #include "support/testing.hpp"
 
@@ -27,28 +29,39 @@ struct Counter : Iteration {
     if (k >= fails_from) throw Error(Status::diverged, "at " + std::to_string(k));
   }
   bool converged() const override { return steps >= converges_at; }
-  Metrics report(std::int64_t done, double /*seconds*/) override { return {{"step", done}}; }
+  Metrics report(const Milestone& at) override { return {{"step", at.steps}}; }
+  State state() override { return {}; }
+  Identity identity() const override { return {}; }
 };
 
 TEST(AgentsSolver, TheEarliestFailureStopsAllAgentsSoonAndAtOneStep) {
-  const Communicator comm(MPI_COMM_WORLD);
+  Agent agent(MPI_COMM_WORLD);
+  const Communicator& comm = agent.comm();
   Counter counter;
   counter.fails_from = comm.rank() == comm.size() - 1 ? 21 : 22;
-  EXPECT_EQ(message_of([&] { solve(comm, counter, {1000, 1000}, {}); }, Status::diverged), "at 21");
-  EXPECT_EQ(counter.steps, 32);
+  EXPECT_EQ(message_of(
+                [&] {
+                  solve(comm, agent.gossip(), counter, {1000, 1000}, {});
+                },
+                Status::diverged),
+            "at 21");
+  EXPECT_LE(counter.steps, 22 + 2 * 64);
+  EXPECT_EQ(comm.mean(static_cast<double>(counter.steps)), counter.steps);
 }
 
 TEST(AgentsSolver, ItStopsWhenTheLastAgentHasConverged) {
-  const Communicator comm(MPI_COMM_WORLD);
+  Agent agent(MPI_COMM_WORLD);
+  const Communicator& comm = agent.comm();
   Counter counter;
   counter.converges_at = 3 + comm.rank();
-  const Outcome outcome = solve(comm, counter, {100}, {});
+  const Outcome outcome = solve(comm, agent.gossip(), counter, {100}, {});
   EXPECT_TRUE(outcome.converged);
   EXPECT_EQ(outcome.steps, 2 + comm.size());
 }
 
 TEST(AgentsSolver, ItReportsAtTheEndAndSharesAnObserversError) {
-  const Communicator comm(MPI_COMM_WORLD);
+  Agent agent(MPI_COMM_WORLD);
+  const Communicator& comm = agent.comm();
   Counter counter;
   Numbers reported;
   const Observer observer{.on_report = [&](const Metrics& row) {
@@ -57,7 +70,7 @@ TEST(AgentsSolver, ItReportsAtTheEndAndSharesAnObserversError) {
   }};
   EXPECT_EQ(message_of(
                 [&] {
-                  solve(comm, counter, {25, 10}, observer);
+                  solve(comm, agent.gossip(), counter, {25, 10}, observer);
                 },
                 Status::failed),
             "no room");

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Learns a dictionary, and requeues itself until that is done.
+#
+#   sbatch [options for SLURM] jobs/learn.sbatch --data signals.h5 --out runs/atoms ...
+#
+##SBATCH --account=ACCOUNT
+##SBATCH --partition=PARTITION
+#SBATCH --job-name=dunlin-learn
+#SBATCH --ntasks=8
+#SBATCH --time=01:00:00
+#SBATCH --signal=B:USR1@180
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -euo pipefail
+
+# SLURM runs a copy of this script, and knows where the original lies.
+original=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+# shellcheck source=jobs/slurm.sh
+source "${DUNLIN_JOBS:-$(dirname "${original%%.sbatch*}")}/slurm.sh"
+
+run_or_requeue dunlin-dmsp learn "$@"

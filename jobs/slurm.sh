@@ -1,0 +1,22 @@
+# shellcheck shell=bash
+# Sourced by the SLURM scripts: runs a solver, and requeues the job if that stops with a checkpoint.
+
+# shellcheck source=jobs/environment.sh
+source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+
+# run_or_requeue COMMAND...
+run_or_requeue() {
+  local signalled=false status=0 step
+  # SLURM's warning of the time limit reaches only this shell, and only while it is in `wait`.
+  trap 'signalled=true; kill -USR1 "${step:-}" 2>/dev/null || true' USR1
+  srun --kill-on-bad-exit --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" "$@" &
+  step=$!
+  while kill -0 "$step" 2>/dev/null; do wait "$step" || true; done
+  wait "$step" || status=$?
+  # When the first rank ends with 75, SLURM may kill the others, which changes srun's status.
+  if ((status == 75)) || { $signalled && ((status > 128)); }; then
+    echo "Requeueing job $SLURM_JOB_ID."
+    scontrol requeue "$SLURM_JOB_ID"
+  fi
+  return "$status"
+}

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Trains a model, and requeues itself until that is done.
+#
+#   sbatch [options for SLURM] jobs/train.sbatch --data train.h5 --model cnn --out runs/cnn ...
+#
+##SBATCH --account=ACCOUNT
+##SBATCH --partition=PARTITION
+#SBATCH --job-name=dunlin-train
+#SBATCH --ntasks=8
+#SBATCH --time=04:00:00
+#SBATCH --signal=B:USR1@180
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -euo pipefail
+
+# SLURM runs a copy of this script, and knows where the original lies.
+original=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+# shellcheck source=jobs/slurm.sh
+source "${DUNLIN_JOBS:-$(dirname "${original%%.sbatch*}")}/slurm.sh"
+
+run_or_requeue dunlin-dsgd train "$@"
