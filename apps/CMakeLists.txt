@@ -1,9 +1,10 @@
-add_library(dunlin_command_line STATIC common/command_line.cpp common/option.cpp)
+add_library(dunlin_command_line STATIC common/command_line.cpp common/option.cpp
+  common/shared_options.cpp)
 target_include_directories(dunlin_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(dunlin_command_line PUBLIC dunlin dunlin_internal PRIVATE CLI11::CLI11)
 
 add_library(dunlin_job STATIC common/job.cpp common/launch.cpp common/mpi_program.cpp
-  common/progress.cpp common/shared_options.cpp common/stopping.cpp)
+  common/progress.cpp common/stopping.cpp)
 target_link_libraries(dunlin_job PUBLIC dunlin_command_line)
 
 add_executable(dunlin-dsgd dsgd.cpp)
@@ -14,4 +15,7 @@ target_link_libraries(dunlin-dmsp PRIVATE dunlin_job)
 add_executable(dunlin-data data/main.cpp data/import.cpp data/info.cpp data/shard.cpp data/synth.cpp)
 target_link_libraries(dunlin-data PRIVATE dunlin_command_line)
 
-install(TARGETS dunlin-dsgd dunlin-dmsp dunlin-data)
+add_executable(dunlin-graph graph.cpp)
+target_link_libraries(dunlin-graph PRIVATE dunlin_command_line)
+
+install(TARGETS dunlin-dsgd dunlin-dmsp dunlin-data dunlin-graph)

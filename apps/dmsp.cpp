@@ -12,6 +12,7 @@ Options learn_options(LearnOptions& o) {
       option("method", "NAME", "the algorithm", o.method),
       with_word(option("rounds", "N|auto", "mixing rounds per iteration", o.rounds), "auto",
                 o.rounds, {}),
+      flag("chebyshev", "combine the rounds by Chebyshev's recurrence", o.chebyshev),
       option("iterations", "N", "a fixed count [until the agents agree that it has converged]",
              o.iterations),
       option("tolerance", "T", "converged means that no atom moves further in an iteration",

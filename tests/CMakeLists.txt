@@ -14,7 +14,7 @@ target_link_libraries(library-tests PRIVATE dunlin_test_support)
 target_link_libraries(command-tests PRIVATE dunlin_test_support GTest::gmock_main)
 target_compile_definitions(command-tests PRIVATE
   DUNLIN_ROOT="${PROJECT_SOURCE_DIR}" DUNLIN_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-add_dependencies(command-tests dunlin-dsgd dunlin-dmsp dunlin-data)
+add_dependencies(command-tests dunlin-dsgd dunlin-dmsp dunlin-data dunlin-graph)
 set_target_properties(library-tests command-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -37,11 +37,15 @@ dunlin_test(one-agent ${launch} 1 ${tests} --gtest_filter=-Agents*)
 foreach(ranks 1 2 3 4 7)
   dunlin_test(agents-${ranks} ${launch} ${ranks} ${tests} --gtest_filter=Agents*)
 endforeach()
+if(NOT DUNLIN_SANITIZE)
+  dunlin_test(agents-64 ${launch} 64 ${tests} --gtest_filter=*.Dsgd:*.PushSum:*.BuffersFollow*)
+endif()
 foreach(instructions AVX2 SSE41)
   dunlin_test(kernels-${instructions} ${CMAKE_COMMAND} -E env ONEDNN_MAX_CPU_ISA=${instructions}
               ${launch} 1 ${tests} --gtest_filter=Cpu*:Network*)
 endforeach()
-foreach(suite BadInput DataTool Import Train Learn RunFolder Faults StartFrom Formats Reference)
+foreach(suite BadInput DataTool Import Train Learn RunFolder Faults StartFrom Formats Graphs
+              Reference)
   dunlin_test(commands-${suite} command-tests --gtest_filter=${suite}.*)
 endforeach()
 set_tests_properties(commands-Reference PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
@@ -55,3 +59,7 @@ add_executable(own-network api/own_network.cpp)
 target_link_libraries(own-network PRIVATE dunlin::dunlin)
 set_target_properties(own-network PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(command-tests own-network)
+
+add_executable(gossip-bench bench/gossip.cpp)
+target_link_libraries(gossip-bench PRIVATE dunlin dunlin_internal)
+set_target_properties(gossip-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,5 +1,7 @@
 #include "common/command_line.hpp"
 
+#include <dunlin/comm/communicator.hpp>
+
 #include "base/fail.hpp"
 
 #include <fmt/ranges.h>
@@ -27,16 +29,18 @@ std::string usage(const Program& program) {
 
 void dispatch(const Program& program, std::span<char*> argv) {
   const std::string first = argv.size() > 1 ? argv[1] : "";
-  if (first == "--help" || first == "-h") throw Answer(usage(program));
+
   if (first == "--version") throw Answer(fmt::format("{} {}\n", program.name, DUNLIN_VERSION));
   std::vector<std::string_view> names;
   for (const Command& command : program.commands) {
     names.push_back(command.name);
-    if (command.name != first) continue;
-    return command.run({program.name + " " + command.name,
+    const bool only = command.name.empty();
+    if (!only && command.name != first) continue;
+    return command.run({only ? program.name : program.name + " " + command.name,
                         fmt::format("{}\n\nExample:\n  {}\n", command.summary, command.example),
-                        {argv.begin() + 2, argv.end()}});
+                        {argv.begin() + (only ? 1 : 2), argv.end()}});
   }
+  if (first == "--help" || first == "-h") throw Answer(usage(program));
   refuse("the first argument must be a command ({}), not '{}'; see --help", fmt::join(names, ", "),
          first);
 }
@@ -91,6 +95,15 @@ int run(const Program& program, std::span<char*> argv, bool speaks) {
     return static_cast<int>(error.status());
   }
   return 0;
+}
+
+int run_alone(const Program& program, int argc, char** argv) {
+  try {
+    return run(program, {argv, static_cast<std::size_t>(argc)}, /*speaks=*/true);
+  } catch (...) {
+    fmt::print(stderr, "{}: {}\n", program.name, current_error().what());
+    return static_cast<int>(Status::failed);
+  }
 }
 
 Settings read_arguments(const Arguments& arguments, const Options& options) {

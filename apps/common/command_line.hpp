@@ -14,7 +14,7 @@ struct Arguments {
 };
 
 struct Command {
-  std::string name;
+  std::string name;  ///< empty for a program's only command
   std::string summary;
   std::string example;
   std::function<void(const Arguments&)> run;
@@ -29,6 +29,9 @@ struct Program {
 /// Runs the command that argv names, and returns the exit status. Help and the message of an Error
 /// are printed only if this process `speaks`.
 int run(const Program& program, std::span<char*> argv, bool speaks);
+
+/// The same for a program without MPI.
+int run_alone(const Program& program, int argc, char** argv);
 
 /// The options that the words set. It changes none of them, and answers --help.
 Settings read_arguments(const Arguments& arguments, const Options& options);

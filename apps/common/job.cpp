@@ -95,6 +95,11 @@ bool Job::begin() {
       path->second = std::filesystem::absolute(to_text(path->second)).string();
     }
     config.run.insert({{"solver", solver_}, {"agents", std::int64_t{comm().size()}}});
+    if (!agent_->graph_checksum().empty()) {
+      config.run["graph"] = agent_->graph_checksum();
+      config.options["topology"] = std::filesystem::absolute(shared_.agent.topology).string();
+      claim_.free.insert("topology");
+    }
     claim_.overwrite = shared_.overwrite;
     folder_.emplace(shared_.out, claim_);
   });

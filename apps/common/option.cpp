@@ -91,6 +91,7 @@ Option option(const std::string& name, const std::string& placeholder, const std
 using Text = const std::string&;
 template Option option(Text, Text, Text, std::string&);
 template Option option(Text, Text, Text, int&);
+template Option option(Text, Text, Text, std::int64_t&);
 template Option option(Text, Text, Text, std::size_t&);
 template Option option(Text, Text, Text, double&);
 template Option option(Text, Text, Text, std::optional<std::int64_t>&);

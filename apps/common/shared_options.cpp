@@ -2,19 +2,27 @@
 
 namespace dunlin::app {
 
+Options graph_options(AgentOptions& agent) {
+  return {option("topology", "GRAPH",
+                 "ring, path, star, complete, grid, torus, hypercube, exponential, one-peer, "
+                 "erdos-renyi:P, regular:K, or a graph file",
+                 agent.topology),
+          flag("directed", "a random graph's or a file's edges go one way", agent.directed),
+          flag("time-varying", "draw a random graph again in each round", agent.time_varying),
+          option("weights", "RULE", "metropolis, laplacian, out-degree or file", agent.weights)};
+}
+
 Options SharedOptions::declare(bool with_targets, const Options& own) {
   Options all{option("data", "PATH", "an HDF5 file, or a folder of shard-*.h5", source.path),
               option("x", "NAME", "the dataset that holds the samples", source.x)};
   if (with_targets)
     all.push_back(option("y", "NAME", "the dataset of labels or targets", source.y));
   all.insert(all.end(), own.begin(), own.end());
+  const Options graph = graph_options(agent);
+  all.insert(all.end(), graph.begin(), graph.end());
   all.insert(
       all.end(),
-      {option("topology", "GRAPH",
-              "ring, path, star, complete, grid, torus, hypercube or erdos-renyi:P",
-              agent.topology),
-       option("weights", "RULE", "the mixing weights", agent.weights),
-       option("precision", "TYPE", "f32, f64, or bf16 for products in bf16", agent.precision),
+      {option("precision", "TYPE", "f32, f64, or bf16 for products in bf16", agent.precision),
        option("device", "NAME", "what to compute on", agent.device),
        with_word(option("threads", "N", "per rank; auto takes the cores that it has to itself",
                         agent.threads),

@@ -7,6 +7,9 @@
 
 namespace dunlin::app {
 
+/// Those that choose a graph and its weights.
+Options graph_options(AgentOptions& agent);
+
 /// The options that both solvers take.
 struct SharedOptions {
   /// All options of a solver, with its `own` among them.

@@ -48,6 +48,15 @@ struct Tally {
   }
 };
 
+/// " 0:512 3:17", for the classes that have grown.
+std::string gains(std::map<double, std::size_t> before, const std::map<double, std::size_t>& now) {
+  std::string text;
+  for (const auto& [label, count] : now) {
+    if (count > before[label]) text += fmt::format(" {}:{}", label, count - before[label]);
+  }
+  return text;
+}
+
 void print_classes(const Tally& labels, const std::vector<std::string>& names) {
   fmt::print("classes     {}\n", labels.classes.size());
   for (const auto& [label, count] : labels.classes) {
@@ -73,10 +82,12 @@ void info(const Arguments& arguments) {
   for (const Path& path : paths) {
     const DataFile file(path, source);
     values.add(file.x);
+    const auto before = labels.classes;
     if (file.y) labels.add(*file.y);
     samples += file.x.rows();
-    fmt::print("{}: {} samples of {}, {}\n", path.string(), file.x.rows(), to_string(file.shape),
-               file.x.type_name());
+    const bool lists = paths.size() > 1 && file.y && labels.classifies;
+    fmt::print("{}: {} samples of {}, {}{}\n", path.string(), file.x.rows(), to_string(file.shape),
+               file.x.type_name(), lists ? "; classes" + gains(before, labels.classes) : "");
   }
   const DataFile first(paths[0], source);
   if (paths.size() > 1) fmt::print("samples     {} in {} shards\n", samples, paths.size());

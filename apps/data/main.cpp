@@ -1,8 +1,4 @@
-#include <dunlin/comm/communicator.hpp>
-
 #include "data/commands.hpp"
-
-#include <fmt/format.h>
 
 int main(int argc, char** argv) {
   using namespace dunlin::app;
@@ -18,10 +14,5 @@ int main(int argc, char** argv) {
        {"synth", "Draws sparse combinations of the atoms of a random dictionary.",
         "dunlin-data synth --dimension 50 --samples 20000 --sparsity 0.3 --out signals.h5", synth},
        {"info", "Describes a file or a folder of shards.", "dunlin-data info train.h5", info}}};
-  try {
-    return run(program, {argv, static_cast<std::size_t>(argc)}, /*speaks=*/true);
-  } catch (...) {
-    fmt::print(stderr, "{}: {}\n", program.name, dunlin::current_error().what());
-    return static_cast<int>(dunlin::Status::failed);
-  }
+  return run_alone(program, argc, argv);
 }

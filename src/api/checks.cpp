@@ -50,8 +50,13 @@ Identity identity_of(const Agent& agent, const Samples& samples, std::span<const
   const AgentOptions& o = agent.options();
   return {fmt::format("samples = {:08x}", checksum(samples)),
           fmt::format("start = {:08x}", checksum(start)),
-          fmt::format("precision = {}", o.precision), fmt::format("seed = {}", o.seed),
-          fmt::format("topology = {}", o.topology)};
+          fmt::format("precision = {}", o.precision),
+          fmt::format("seed = {}", o.seed),
+          fmt::format("topology = {}",
+                      agent.graph_checksum().empty() ? o.topology : agent.graph_checksum()),
+          fmt::format("weights = {}", o.weights),
+          fmt::format("directed = {}", o.directed),
+          fmt::format("time-varying = {}", o.time_varying)};
 }
 
 Metric peak_memory(const Communicator& comm) {

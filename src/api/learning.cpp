@@ -33,6 +33,7 @@ void add_learn_identity(const LearnOptions& options, Identity& identity) {
   identity.insert(identity.end(), {fmt::format("method = {}", options.method),
                                    fmt::format("rounds = {}", *options.rounds),
                                    fmt::format("iterations = {}", options.iterations.value_or(0)),
+                                   fmt::format("chebyshev = {}", options.chebyshev),
                                    fmt::format("tolerance = {}", options.tolerance),
                                    fmt::format("orthogonal = {}", options.orthogonal),
                                    fmt::format("plain = {}", options.plain)});
@@ -44,13 +45,20 @@ Matrix atoms_of(const std::vector<double>& values, std::size_t features) {
   return Eigen::Map<const Matrix>(values.data(), std::ssize(values) / columns, columns);
 }
 
+// Tracking corrects what the rounds leave, but oscillates if that is as much as a third with the
+// sign reversed, as on a ring of 4. Without tracking, what is left stays in the result.
+GossipOptions settle_rounds(const Gossip& gossip, LearnOptions& options) {
+  if (!options.rounds)
+    options.rounds = gossip.rounds_to_leave(options.plain ? 0.05 : 0.1, options.chebyshev);
+  return {.rounds = *options.rounds, .chebyshev = options.chebyshev};
+}
+
 // About n² samples already lead most of the way, so the first iterations need no more.
 dictionary::Recipe recipe_of(const LearnOptions& options, double n, double samples, bool cold) {
-  if (options.plain) return {.rounds = *options.rounds};
+  if (options.plain) return {};
   constexpr std::int64_t warm_up = 6;
   const double share = std::max(n * n, 2500.0) / samples;
-  return {.rounds = *options.rounds,
-          .shift = true,
+  return {.shift = true,
           .track = true,
           .warm_up = share > 0.5 || !cold
                          ? 0
@@ -68,17 +76,14 @@ class Learning::Run final : public Iteration {
         options_(options),
         samples_(std::move(samples)),
         count_(check_samples(comm(), samples_, /*with_targets=*/false)),
-        rho_(comm().max(comm().is_root() ? agent.gossip().schedule().rho() : 0)) {
+        gossip_(agent.gossip(), settle_rounds(agent.gossip(), options)) {
     const std::size_t n = samples_.shape.size();
     if (n > most_features) {
       refuse("{} has {} features, and the limit for a dictionary is {}", samples_.name, n,
              most_features);
     }
-    // Tracking corrects what the rounds leave, but oscillates if that is as much as a third with
-    // the sign reversed, as on a ring of 4. Without tracking, what is left stays in the result.
-    if (!options.rounds) options.rounds = rounds_to_leave(options.plain ? 0.05 : 0.1, rho_);
     coordinates_.scale = dictionary::safe_scale(comm(), samples_);
-    const std::size_t matrices = 20 + 2 * agent.gossip().schedule().sources().size();
+    constexpr std::size_t matrices = 30;
     require_node_memory(
         agent, static_cast<double>(samples_.size() * n * element_size(agent.device().precision()) +
                                    matrices * n * n * sizeof(double)));
@@ -94,8 +99,8 @@ class Learning::Run final : public Iteration {
   LearnResult run(const Observer& observer, const CheckpointOptions& checkpoints) {
     const BlasThreads blas(1);
     const Outcome outcome =
-        solve(comm(), agent_.gossip(), *this, {options_.iterations.value_or(most_iterations)},
-              observer, checkpoints);
+        solve(comm(), gossip_, *this, {options_.iterations.value_or(most_iterations)}, observer,
+              checkpoints);
     const double apart = comm().max((dmsp_->estimate() - mean_).rowwise().norm().maxCoeff());
     if (apart > 0.3 && !options_.iterations) {
       throw Error(
@@ -138,13 +143,14 @@ class Learning::Run final : public Iteration {
     const BlasThreads blas(agent_.options().threads);
     const std::uint64_t seed = agent_.options().seed;
     const bool whitens = !options_.plain && !options_.orthogonal;
-    const std::int64_t bytes_before = agent_.gossip().bytes_sent();
+
     const Stopwatch whitening;
     if (whitens) {
       std::unique_ptr<Backend> exact;
       comm().together([&] { exact = make_backend("cpu", Precision::f64, 1); });
-      coordinates_ = dictionary::whiten(comm(), agent_.gossip(), rho_, *exact, samples_,
-                                        coordinates_.scale, seed);
+      Gossip gossip = averaging(gossip_);
+      coordinates_ = dictionary::whiten(comm(), gossip, *exact, samples_, coordinates_.scale, seed);
+      bytes_before_ = comm().mean(static_cast<double>(gossip.bytes_sent()));
     }
     comm().together([&] {
       Vector samples = dictionary::transform(samples_, coordinates_, agent_.device());
@@ -163,12 +169,10 @@ class Learning::Run final : public Iteration {
       gradient_ = agent_.backend().make_l4_gradient(n);
       const Stopwatch measuring;
       dmsp_.emplace(std::move(samples), std::move(start),
-                    recipe_of(options_, static_cast<double>(n), count_, cold), agent_.gossip(),
-                    *gradient_);
+                    recipe_of(options_, static_cast<double>(n), count_, cold), gossip_, *gradient_);
       seconds_before_ += measuring.seconds();
     });
     seconds_before_ = comm().max(seconds_before_);
-    bytes_before_ = comm().mean(static_cast<double>(agent_.gossip().bytes_sent() - bytes_before));
   }
 
   State state() override {
@@ -206,7 +210,7 @@ class Learning::Run final : public Iteration {
   const LearnOptions& options_;
   Samples samples_;
   double count_;
-  double rho_;
+  Gossip gossip_;
   std::optional<dictionary::Truth> truth_;
   dictionary::Coordinates coordinates_;
   std::unique_ptr<dictionary::L4Gradient> gradient_;

@@ -10,7 +10,15 @@ namespace {
 
 constexpr std::int64_t most_steps = 1'000'000'000'000;
 
-bool takes_signs(std::string_view method) { return lower_case(method) == "dsignsgd"; }
+/// Whether a step's length does not depend on the subgradient's.
+bool normalizes(std::string_view method) {
+  return lower_case(method) == "dsignsgd" || lower_case(method) == "adam";
+}
+
+/// Whether the method's momentum adds subgradients up, and does not average them.
+bool accumulates(std::string_view method) {
+  return lower_case(method) == "all-reduce" || lower_case(method) == "qg-momentum";
+}
 
 /// What least squares on these inputs would see, on the agent where it is largest.
 struct Curvature {
@@ -52,7 +60,7 @@ TrainOptions with_paper_protocol(TrainOptions options) {
   options.epochs = 200;
   options.steps.reset();
   options.batch = 128;
-  options.step_size = takes_signs(options.method) ? 1e-4 : 0.2;
+  options.step_size = normalizes(options.method) ? 1e-4 : 0.2;
   options.schedule = "step";
   options.augment = true;
   return options;
@@ -90,6 +98,11 @@ void add_identity(const TrainOptions& options, std::int64_t steps, Identity& ide
   add("init", options.init);
   add("standardize", options.standardize);
   add("augment", options.augment);
+  add("rounds", options.gossip.rounds);
+  add("chebyshev", options.gossip.chebyshev);
+  add("local-steps", options.gossip.local_steps);
+  add("compress", options.gossip.compress);
+  add("consensus-step", options.gossip.consensus_step.value_or(0));
 }
 
 std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch, bool by_step_size) {
@@ -97,7 +110,7 @@ std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch, 
 
   if (options.steps) return *options.steps;
   if (!options.epochs) {
-    const bool scales = by_step_size && !takes_signs(options.method);
+    const bool scales = by_step_size && !normalizes(options.method);
     const auto fewest =
         static_cast<std::int64_t>(std::clamp(scales ? 60 / *options.step_size : 0, 1e3, 5e4));
     options.epochs = std::max(default_epochs, ceil_div(fewest, steps_per_epoch));
@@ -114,7 +127,7 @@ double default_step_size(const Agent& agent, const TrainOptions& options, const 
                          const Inputs& inputs, double weight, bool is_linear) {
   const auto [curvature, outlier] = measure_curvature(agent, options.batch, inputs, weight);
   const double small_batch = std::min(1.0, static_cast<double>(options.batch) / 32);
-  if (takes_signs(options.method)) {
+  if (normalizes(options.method)) {
     return rounded(
         std::min(is_linear ? 0.01 : 1e-3 * std::sqrt(small_batch), 0.03 / std::sqrt(curvature)));
   }
@@ -127,6 +140,7 @@ double default_step_size(const Agent& agent, const TrainOptions& options, const 
   } else {
     size = small_batch * std::min(0.1, 40 / curvature);
   }
+  if (accumulates(options.method)) size /= 2;
   return rounded(1 / (1 / size + 4 * options.weight_decay));
 }
 

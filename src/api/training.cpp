@@ -37,8 +37,8 @@ nn::Plan plan_of(const TrainOptions& options, const TrainingData& data, Loss::Ta
 
 /// Everything that an agent steps. Making it does not communicate.
 struct Parts {
-  Parts(Agent& agent, const TrainOptions& options, const TrainingData& data, nn::Plan plan,
-        const EmpiricalRisk::Terms& terms, std::int64_t steps_per_epoch)
+  Parts(Agent& agent, Gossip& gossip, const TrainOptions& options, const TrainingData& data,
+        nn::Plan plan, const EmpiricalRisk::Terms& terms, std::int64_t steps_per_epoch)
       : model(std::move(plan), std::min(options.batch, data.samples.size()), agent.device(),
               agent.backend()),
         risk(model, data.inputs, data.coding,
@@ -48,7 +48,7 @@ struct Parts {
         x(agent.device(), model.parameters()),
         method((options.own_method ? options.own_method
                                    : method_named(options.method, options.momentum))(
-            {x, objective, agent.gossip()}, *options.step_size)),
+            {x, objective, gossip}, *options.step_size)),
         mean_x(agent.device(), data.test ? x.size() : 0) {}
 
   void start_at(const TrainResult& start) {
@@ -85,10 +85,12 @@ class Training::Run final : public Iteration {
   Run(Agent& agent, TrainOptions& options, const Loss& loss, Samples samples,
       std::optional<Samples> test, const TrainResult* start)
       : agent_(agent),
+        gossip_(agent.gossip(), options.gossip),
         data_(comm(), options, loss.task, std::move(samples), std::move(test), start),
         weight_(static_cast<double>(data_.samples.size()) / data_.mean_size),
         epoch_(std::max<std::int64_t>(
             static_cast<std::int64_t>(data_.mean_size / static_cast<double>(options.batch)), 1)) {
+    options.gossip = gossip_.options();
     nn::Plan plan;
     comm().together([&] { plan = plan_of(options, data_, loss.task); });
     settle_schedule(options, loss, /*is_linear=*/plan.operations.size() == 1);
@@ -98,7 +100,8 @@ class Training::Run final : public Iteration {
     if (options.augment) {
       terms.augment = std::bind_front(draw_augmentations, agent.options().seed, comm().rank());
     }
-    comm().together([&] { parts_.emplace(agent, options, data_, std::move(plan), terms, epoch_); });
+    comm().together(
+        [&] { parts_.emplace(agent, gossip_, options, data_, std::move(plan), terms, epoch_); });
     require_node_memory(agent, 0);
     comm().together([&] {
       if (start != nullptr) parts_->start_at(*start);
@@ -112,7 +115,7 @@ class Training::Run final : public Iteration {
 
   TrainResult run(const Observer& observer, const CheckpointOptions& checkpoints) {
     const Pace pace{steps_, epoch_ * ceil_div(steps_, epoch_ * most_reports)};
-    const Outcome outcome = solve(comm(), agent_.gossip(), *this, pace, observer, checkpoints);
+    const Outcome outcome = solve(comm(), gossip_, *this, pace, observer, checkpoints);
     TrainResult result{.summary = {{"steps", outcome.steps},
                                    {"parameters", static_cast<std::int64_t>(parts_->x.size())},
                                    {"agents", std::int64_t{comm().size()}},
@@ -192,6 +195,7 @@ class Training::Run final : public Iteration {
   }
 
   Agent& agent_;
+  Gossip gossip_;
   TrainingData data_;
   double weight_;       ///< d·mᵢ/m
   std::int64_t epoch_;  ///< in steps

@@ -2,6 +2,8 @@
 
 #include "base/fail.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cctype>
 #include <charconv>
@@ -40,16 +42,20 @@ std::vector<std::string> names_of(const Choices<T>& entries) {
 /// The entry that `text` names, in any letter case. An entry such as "quantile:Q" takes an
 /// argument, which `argument_of` reads.
 template <class T>
-T choose(std::string_view option, std::string_view text, const Choices<T>& entries) {
+std::optional<T> find_choice(std::string_view text, const Choices<T>& entries) {
   const auto stem = [](std::string_view name) {
     return lower_case(name.substr(0, std::min(name.find(':'), name.size()) + 1));
   };
-  std::string names;
   for (const auto& [name, value] : entries) {
     if (stem(name) == stem(text)) return value;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", name);
   }
-  refuse("--{} cannot be '{}'; choose from {}", option, text, names);
+  return std::nullopt;
+}
+
+template <class T>
+T choose(std::string_view option, std::string_view text, const Choices<T>& entries) {
+  if (auto value = find_choice(text, entries)) return *std::move(value);
+  refuse("--{} cannot be '{}'; choose from {}", option, text, fmt::join(names_of(entries), ", "));
 }
 
 /// The 0.9 of "quantile:0.9".

@@ -31,6 +31,12 @@ MPI_Request* Request::handle() {
   return &request_;
 }
 
+bool Request::advance() noexcept {
+  int done = 0;
+  MPI_Request_get_status(request_, &done, MPI_STATUS_IGNORE);
+  return done != 0;
+}
+
 void Request::wait() { check_mpi(complete(request_)); }
 
 }  // namespace dunlin

@@ -12,13 +12,21 @@ void require_inside(const Vector& z, Range range) {
 }  // namespace
 
 Vector& Vector::operator=(const Expression& expression) {
+  const auto fits = [&](const Vector* z) {
+    return z == nullptr || (z->size() == size_ && &z->device() == &device());
+  };
   for (const Term& term : expression.terms()) {
-    if (term.z->size() != size_ || &term.z->device() != &device()) {
+    if (!fits(term.z) || !fits(term.other))
       fail("the vectors of an expression must share one size and device");
-    }
   }
   device().evaluate(*this, expression);
   return *this;
+}
+
+Vector Vector::part(Range range) const {
+  require_inside(*this, range);
+  auto* start = static_cast<std::byte*>(memory_.get());
+  return {start + range.first * element_size(device().precision()), {&device(), false}, range.size};
 }
 
 void Vector::write(std::span<const double> values, std::size_t first) {

@@ -14,7 +14,7 @@ Dmsp::Dmsp(Vector samples, Matrix start, Recipe recipe, Gossip& gossip, L4Gradie
       recipe_(recipe),
       gradient_(gradient),
       a_(samples_.device(), start_.size()),
-      channel_(gossip, a_) {
+      channel_(gossip, a_, Stochastic::columns) {
   a_.write(elements(start_));
   if (!recipe.shift || count_ == 0) return;
   // 3pv², with v the mean squared entry, is what Gaussian samples would add to G along A.
@@ -34,9 +34,7 @@ void Dmsp::step(std::int64_t k) {
   }
   s_ = recipe_.track ? g_ - last_g_ + s_ : Expression(g_);
   std::swap(g_, last_g_);
-  for (std::int64_t round = 0; round < recipe_.rounds; ++round) {
-    s_ = channel_.mix(s_, k * recipe_.rounds + round);
-  }
+  s_ = channel_.mix(s_, k);
   error.rethrow();
 
   Matrix next(estimate_.rows(), estimate_.cols());

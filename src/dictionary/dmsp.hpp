@@ -9,7 +9,6 @@ namespace dunlin::dictionary {
 
 /// With everything off, this is the paper's algorithm.
 struct Recipe {
-  std::int64_t rounds = 1;
   bool shift = false;
   bool track = false;
   /// So many first iterations see only `warm_up_share` of the samples, another part each time.

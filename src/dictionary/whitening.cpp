@@ -2,7 +2,6 @@
 
 #include "base/fail.hpp"
 #include "data/statistics.hpp"
-#include "gossip/consensus.hpp"
 
 #include <cfloat>
 #include <optional>
@@ -31,17 +30,20 @@ void for_blocks(const Samples& samples, double scale, const Visit& visit) {
 
 /// The mean over all samples of what `add` sums up. The count travels with the sums.
 template <class Add>
-Matrix gossip_mean(const Communicator& comm, Gossip& gossip, double rho, Device& exact,
-                   std::size_t count, Index rows, Index columns, const Add& add) {
+Matrix gossip_mean(const Communicator& comm, Gossip& gossip, Device& exact, std::size_t count,
+                   Index rows, Index columns, const Add& add) {
   Matrix sums;
-  std::optional<Averager> averager;
+  std::optional<Vector> z;
+  std::optional<Channel> channel;
   comm.together([&] {
     sums.setZero(rows + 1, columns);
     add(sums.topRows(rows));
     sums(rows, 0) = static_cast<double>(count);
-    averager.emplace(gossip, rho, exact, sums.size());
+    z.emplace(exact, sums.size()).write(elements(sums));
+    channel.emplace(gossip, *z, Stochastic::columns);
   });
-  averager->average(elements(sums));
+  *z = channel->mix(*z, 0);
+  z->read(elements(sums));
   return sums.topRows(rows) / sums(rows, 0);
 }
 
@@ -62,22 +64,21 @@ double safe_scale(const Communicator& comm, const Samples& samples) {
 }
 
 // Features are first brought to one deviation, so that their units cannot hide a direction.
-Coordinates whiten(const Communicator& comm, Gossip& gossip, double rho, Device& exact,
-                   const Samples& samples, double scale, std::uint64_t seed) {
+Coordinates whiten(const Communicator& comm, Gossip& gossip, Device& exact, const Samples& samples,
+                   double scale, std::uint64_t seed) {
   const auto n = static_cast<Index>(samples.shape.size());
   Coordinates result{scale};
-  result.mean = gossip_mean(comm, gossip, rho, exact, samples.size(), 1, n, [&](auto sum) {
+  result.mean = gossip_mean(comm, gossip, exact, samples.size(), 1, n, [&](auto sum) {
     for_blocks(samples, scale, [&](std::size_t /*first*/, const Matrix& block) {
       for (const auto& row : block.rowwise()) sum.row(0) += row;
     });
   });
-  const Matrix covariance =
-      gossip_mean(comm, gossip, rho, exact, samples.size(), n, n, [&](auto sum) {
-        for_blocks(samples, scale, [&](std::size_t /*first*/, Matrix& block) {
-          block.rowwise() -= result.mean;
-          sum.template selfadjointView<Eigen::Upper>().rankUpdate(block.transpose());
-        });
-      });
+  const Matrix covariance = gossip_mean(comm, gossip, exact, samples.size(), n, n, [&](auto sum) {
+    for_blocks(samples, scale, [&](std::size_t /*first*/, Matrix& block) {
+      block.rowwise() -= result.mean;
+      sum.template selfadjointView<Eigen::Upper>().rankUpdate(block.transpose());
+    });
+  });
 
   // What the rounding of the stored values, or of our own sums, adds to each feature's deviation.
   const bool single = comm.any(std::holds_alternative<std::vector<float>>(samples.values));

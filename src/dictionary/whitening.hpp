@@ -27,10 +27,10 @@ struct Coordinates {
 /// Collective. A power of two that brings the largest magnitude near 1, so cubes cannot overflow.
 double safe_scale(const Communicator& comm, const Samples& samples);
 
-/// Collective. Agrees on the mean and the covariance by gossip, in f64 on the device `exact`.
-/// Directions in which the samples do not vary are dropped.
-Coordinates whiten(const Communicator& comm, Gossip& gossip, double rho, Device& exact,
-                   const Samples& samples, double scale, std::uint64_t seed);
+/// Collective. Agrees on the mean and the covariance by an `averaging` gossip, in f64 on the device
+/// `exact`. Directions in which the samples do not vary are dropped.
+Coordinates whiten(const Communicator& comm, Gossip& gossip, Device& exact, const Samples& samples,
+                   double scale, std::uint64_t seed);
 
 /// The samples in those coordinates, on a device.
 Vector transform(const Samples& samples, const Coordinates& coordinates, Device& device);

@@ -1,32 +1,12 @@
 #include "gossip/consensus.hpp"
 
 #include <cmath>
-#include <utility>
 
 namespace dunlin {
 
-std::int64_t rounds_to_leave(double share, double rho) {
-  return rho < share ? 1 : static_cast<std::int64_t>(std::log(share) / std::log(rho)) + 1;
-}
-
-Averager::Averager(Gossip& gossip, double rho, Device& device, std::size_t size)
-    : rho_(rho), z_(device, size), before_(device, size), channel_(gossip, z_) {}
-
-// Chebyshev's recurrence: a₀ = 1, a₁ = 1/ρ, aₜ₊₁ = 2aₜ/ρ − aₜ₋₁; t rounds leave 1/aₜ.
-void Averager::average(std::span<double> values) {
-  constexpr double left_at_the_end = 1e-15;
-  before_.write(values);
-  z_ = channel_.mix(before_, 0);
-  double a_before = 1;
-  double a = rho_ > 0 ? 1 / rho_ : HUGE_VAL;
-  for (std::int64_t round = 1; 1 / a > left_at_the_end; ++round) {
-    const double a_next = 2 * a / rho_ - a_before;
-    const double momentum = a_before / a_next;
-    before_ = (1 + momentum) * channel_.mix(z_, round) - momentum * before_;
-    std::swap(z_, before_);
-    a_before = std::exchange(a, a_next);
-  }
-  z_.read(values);
+Gossip averaging(const Gossip& gossip) {
+  const bool chebyshev = gossip.schedule().fixed_and_symmetric();
+  return {gossip, {.rounds = gossip.rounds_to_leave(1e-15, chebyshev), .chebyshev = chebyshev}};
 }
 
 double measure_consensus(const Communicator& comm, const Vector& z, Vector& mean, double weight) {

@@ -3,46 +3,77 @@
 #include "base/fail.hpp"
 #include "base/resources.hpp"
 #include "comm/check.hpp"
+#include "gossip/links.hpp"
+#include "gossip/mixer.hpp"
+#include "graph/convergence.hpp"
 
 #include <utility>
 
 namespace dunlin {
+namespace {
 
-Gossip::Gossip(const Communicator& comm, std::unique_ptr<MixingSchedule> schedule)
-    : schedule_(std::move(schedule)),
-      graph_(comm.with_neighbours(schedule_->sources(), schedule_->destinations())) {}
-
-Channel::Channel(Gossip& gossip, const Vector& like)
-    : gossip_(gossip), copies_(like.device(), like.size() * gossip.schedule().sources().size()) {}
-
-Channel::Exchange Channel::start(const Vector& z, std::int64_t round) { return {*this, z, round}; }
-
-Expression Channel::mix(const Vector& z, std::int64_t round) { return start(z, round).wait(); }
-
-Channel::Exchange::Exchange(Channel& channel, const Vector& z, std::int64_t round)
-    : channel_(channel), z_(z), round_(round) {
-  Gossip& gossip = channel.gossip_;
-  if (z.size() * gossip.schedule().sources().size() != channel.copies_.size() ||
-      &z.device() != &channel.copies_.device()) {
-    fail("a channel carries vectors of one size and device");
+GossipOptions settled(GossipOptions options, const MixingSchedule& schedule) {
+  require_range("rounds", options.rounds, 1, 1'000'000'000);
+  require_range("local-steps", options.local_steps, 1, 1'000'000'000);
+  const std::optional<double> gamma = default_consensus_step(options.compress);
+  if (!gamma && options.consensus_step) refuse("--consensus-step needs --compress");
+  if (!options.consensus_step) options.consensus_step = gamma;
+  if (gamma) require_range("consensus-step", *options.consensus_step, 1e-9, 1);
+  if (gamma && options.chebyshev)
+    refuse("give --compress or --chebyshev, not both: the recurrence needs exact rounds");
+  if ((gamma || options.chebyshev) && !schedule.fixed_and_symmetric()) {
+    refuse(
+        "--{} needs a fixed, undirected graph with symmetric weights; leave it out, or choose such "
+        "a --topology",
+        gamma ? "compress" : "chebyshev");
   }
-  if (gossip.graph_.size() == 1 || z.size() == 0) return;
-  const Precision precision = z.device().precision();
-  MPI_Datatype type = precision == Precision::f64 ? MPI_DOUBLE : MPI_FLOAT;
-  const int count = mpi_count(z.size());
-  check_mpi(MPI_Ineighbor_allgather(z.data(), count, type, channel.copies_.data(), count, type,
-                                    gossip.graph_.handle(), request_.handle()));
-  gossip.traffic_.bytes_sent += static_cast<std::int64_t>(z.size() * element_size(precision) *
-                                                          gossip.schedule().destinations().size());
+  return options;
 }
 
-Expression Channel::Exchange::wait() {
+}  // namespace
+
+Gossip::Gossip(const Communicator& comm, MixingSchedule schedule)
+    : links_(std::make_shared<Links>(comm, std::move(schedule))) {}
+
+Gossip::Gossip(const Gossip& other, GossipOptions options)
+    : links_(other.links_),
+      options_(settled(std::move(options), schedule())),
+      rho_(options_.chebyshev ? links_->rho() : 0) {}
+
+const MixingSchedule& Gossip::schedule() const { return links_->schedule(); }
+
+std::int64_t Gossip::rounds_to_leave(double share, bool chebyshev) const {
+  if (schedule().fixed_and_symmetric()) {
+    return (chebyshev ? chebyshev_rounds_to_leave : plain_rounds_to_leave)(share, links_->rho());
+  }
+  const Communicator& comm = links_->comm();
+  std::int64_t rounds = 0;
+  comm.together([&] { rounds = comm.is_root() ? dunlin::rounds_to_leave(share, schedule()) : 0; });
+  return static_cast<std::int64_t>(comm.max(static_cast<double>(rounds)));
+}
+
+// The blocking collective is the tuned one. It is counted as a ring's, which sends the least.
+void Gossip::all_reduce(Vector& z) {
+  const Communicator& comm = links_->comm();
+  const std::size_t bytes = element_size(z.device().precision());
   const Stopwatch clock;
-  request_.wait();
-  channel_.gossip_.traffic_.wait_seconds += clock.seconds();
-  return Expression({.kind = Term::Kind::mixed,
-                     .z = &z_,
-                     .inbox = {&channel_.copies_, channel_.gossip_.schedule_->weights(round_)}});
+  check_mpi(MPI_Allreduce(MPI_IN_PLACE, z.data(), mpi_count(z.size()),
+                          bytes == sizeof(double) ? MPI_DOUBLE : MPI_FLOAT, MPI_SUM,
+                          comm.handle()));
+  traffic_.wait_seconds += clock.seconds();
+  traffic_.bytes_sent +=
+      static_cast<std::int64_t>(2 * z.size() * bytes * (comm.size() - 1) / comm.size());
+  z = 1.0 / comm.size() * z;
+}
+
+State Gossip::state() {
+  State all;
+  int number = 0;
+  for (const auto& entry : mixers_) {
+    if (const auto mixer = entry.lock())
+      add_state(all, fmt::format("channel_{}", number++), mixer->state());
+  }
+  return all;
 }
 
 }  // namespace dunlin

@@ -1,31 +1,71 @@
 #include <dunlin/graph/graph.hpp>
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
 namespace dunlin {
+namespace {
 
-Graph::Graph(int agents, Rule rule) : agents_(agents), rule_(std::move(rule)) {}
-
-std::vector<int> Graph::neighbours(int agent) const {
-  std::vector<int> result = rule_(agent);
-  std::erase(result, agent);
-  std::sort(result.begin(), result.end());
-  result.erase(std::unique(result.begin(), result.end()), result.end());
-  return result;
+std::vector<int> tidied(std::vector<int> others, int agent) {
+  std::erase(others, agent);
+  if (!std::is_sorted(others.begin(), others.end())) std::sort(others.begin(), others.end());
+  others.erase(std::unique(others.begin(), others.end()), others.end());
+  return others;
 }
 
-bool Graph::connected() const {
-  std::vector<bool> seen(agents_);
-  std::vector<int> reached{0};
-  seen[0] = true;
-  for (std::size_t next = 0; next < reached.size() && reached.size() < seen.size(); ++next) {
-    for (const int neighbour : neighbours(reached[next])) {
-      if (!seen[neighbour]) reached.push_back(neighbour);
-      seen[neighbour] = true;
+Graph::Rule rule_of(std::vector<std::vector<int>> lists) {
+  for (int i = 0; i < std::ssize(lists); ++i) lists[i] = tidied(std::move(lists[i]), i);
+  const auto shared = std::make_shared<const std::vector<std::vector<int>>>(std::move(lists));
+  return [shared](int agent) { return (*shared)[agent]; };
+}
+
+}  // namespace
+
+Graph::Graph(int agents, Rule neighbours) : Graph(agents, std::move(neighbours), {}) {}
+
+Graph::Graph(int agents, Rule sources, Rule destinations)
+    : agents_(agents), sources_(std::move(sources)), destinations_(std::move(destinations)) {}
+
+Graph Graph::of_lists(std::vector<std::vector<int>> destinations, bool directed) {
+  const auto agents = static_cast<int>(destinations.size());
+  auto sources = directed ? std::vector<std::vector<int>>(agents) : destinations;
+  for (int from = 0; from < agents; ++from) {
+    for (const int to : destinations[from]) sources[to].push_back(from);
+  }
+  return {agents, rule_of(std::move(sources)),
+          directed ? rule_of(std::move(destinations)) : Rule()};
+}
+
+std::vector<int> Graph::sources(int agent) const { return tidied(sources_(agent), agent); }
+
+std::vector<int> Graph::destinations(int agent) const {
+  return directed() ? tidied(destinations_(agent), agent) : sources(agent);
+}
+
+std::vector<int> Graph::gap() const {
+  for (const bool backwards : {false, true}) {
+    if (backwards && !directed()) break;
+    const std::vector<int> found = distances(*this, 0, backwards);
+    const auto other = static_cast<int>(std::find(found.begin(), found.end(), -1) - found.begin());
+    if (other < agents_) return backwards ? std::vector{other, 0} : std::vector{0, other};
+  }
+  return {};
+}
+
+std::vector<int> distances(const Graph& graph, int agent, bool backwards) {
+  std::vector<int> distance(graph.agents(), -1);
+  std::vector<int> reached{agent};
+  distance[agent] = 0;
+  for (std::size_t next = 0; next < reached.size() && reached.size() < distance.size(); ++next) {
+    const int from = reached[next];
+    for (const int to : backwards ? graph.sources(from) : graph.destinations(from)) {
+      if (distance[to] >= 0) continue;
+      distance[to] = distance[from] + 1;
+      reached.push_back(to);
     }
   }
-  return reached.size() == seen.size();
+  return distance;
 }
 
 }  // namespace dunlin

@@ -1,53 +1,97 @@
 #include <dunlin/graph/mixing.hpp>
 
-#include "graph/spectrum.hpp"
+#include "base/choice.hpp"
 
-#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace dunlin {
 namespace {
 
-double metropolis_weight(std::size_t degree, std::size_t other_degree) {
-  return 1 / (1 + static_cast<double>(std::max(degree, other_degree)));
+constexpr std::array<std::string_view, 4> rule_names{"metropolis", "laplacian", "out-degree",
+                                                     "file"};
+
+std::size_t rule_number(std::string_view rule, bool directed) {
+  Choices<std::size_t> choices{{"auto", directed ? 2 : 0}};
+  for (std::size_t i = 0; i < rule_names.size(); ++i) choices.emplace_back(rule_names[i], i);
+  return choose("weights", rule, choices);
 }
 
-class Metropolis final : public MixingSchedule {
- public:
-  Metropolis(Graph graph, int agent)
-      : graph_(std::move(graph)), neighbours_(graph_.neighbours(agent)) {
-    for (const int other : neighbours_) {
-      weights_.push_back(metropolis_weight(neighbours_.size(), graph_.neighbours(other).size()));
-    }
-  }
+std::vector<double> out_degrees(const Graph& graph) {
+  std::vector<double> degrees(graph.agents());
+  for (int i = 0; i < graph.agents(); ++i)
+    degrees[i] = static_cast<double>(graph.destinations(i).size());
+  return degrees;
+}
 
-  std::span<const int> sources() const override { return neighbours_; }
-  std::span<const int> destinations() const override { return neighbours_; }
-  std::span<const double> weights(std::int64_t /*round*/) override { return weights_; }
-
-  double rho() const override {
-    std::vector<std::vector<int>> edges(graph_.agents());
-    for (int i = 0; i < graph_.agents(); ++i) edges[i] = graph_.neighbours(i);
-    return second_eigenvalue(edges.size(), [&](std::span<const double> z, std::span<double> mixed) {
-      for (std::size_t i = 0; i < z.size(); ++i) {
-        mixed[i] = z[i];
-        for (const int j : edges[i]) {
-          mixed[i] += metropolis_weight(edges[i].size(), edges[j].size()) * (z[j] - z[i]);
-        }
-      }
-    });
-  }
-
- private:
-  Graph graph_;
-  std::vector<int> neighbours_;
-  std::vector<double> weights_;
-};
+double largest_of(const std::vector<double>& values) {
+  return *std::max_element(values.begin(), values.end());
+}
 
 }  // namespace
 
-std::unique_ptr<MixingSchedule> metropolis(Graph graph, int agent) {
-  return std::make_unique<Metropolis>(std::move(graph), agent);
+MixingSchedule::MixingSchedule(Topology topology, std::string_view rule, GivenWeights given)
+    : topology_(std::move(topology)),
+      given_(std::move(given)),
+      rule_(static_cast<Rule>(rule_number(rule, topology_.at(0).directed()))) {
+  const bool directed = topology_.at(0).directed();
+  if (rule_ == Rule::file && !given_) refuse("--weights file needs a --topology file with weights");
+  if (directed && (rule_ == Rule::metropolis || rule_ == Rule::laplacian)) {
+    refuse("--weights {} needs an undirected graph; use out-degree", this->rule());
+  }
+  if (directed) kind_ = Stochastic::doubly;
+  if (rule_ == Rule::out_degree && !topology_.regular) kind_ = Stochastic::columns;
+  if (rule_ != Rule::file || !directed) return;
+  kind_ = Stochastic::columns;
+  const std::vector<Neighbourhood> rows = matrix(0);
+  const auto sums_to_one = [](const Neighbourhood& row) {
+    return std::abs(row.row_sum - 1) < 1e-9;
+  };
+  if (std::all_of(rows.begin(), rows.end(), sums_to_one)) kind_ = Stochastic::doubly;
+}
+
+std::string_view MixingSchedule::rule() const {
+  return rule_names.at(static_cast<std::size_t>(rule_));
+}
+
+Neighbourhood MixingSchedule::neighbourhood(int agent, std::int64_t round) const {
+  const Graph graph = topology_.at(round);
+  return weigh(
+      graph, agent,
+      [&](int other) { return static_cast<double>(graph.destinations(other).size()); },
+      rule_ == Rule::laplacian ? largest_of(out_degrees(graph)) : 0);
+}
+
+std::vector<Neighbourhood> MixingSchedule::matrix(std::int64_t round) const {
+  const Graph graph = topology_.at(round);
+  const std::vector<double> degrees = out_degrees(graph);
+  const double largest = largest_of(degrees);
+  std::vector<Neighbourhood> rows(agents());
+  for (int agent = 0; agent < agents(); ++agent) {
+    rows[agent] = weigh(
+        graph, agent, [&](int other) { return degrees[other]; }, largest);
+  }
+  return rows;
+}
+
+Neighbourhood MixingSchedule::weigh(const Graph& graph, int agent,
+                                    const std::function<double(int)>& degree,
+                                    double largest_degree) const {
+  Neighbourhood row{graph.sources(agent), {}, 1, graph.destinations(agent)};
+  const auto own_degree = static_cast<double>(row.destinations.size());
+  const auto weight = [&](int sender) {
+    if (rule_ == Rule::metropolis) return 1 / (1 + std::max(own_degree, degree(sender)));
+    if (rule_ == Rule::laplacian) return 1 / (1 + largest_degree);
+    if (rule_ == Rule::out_degree) return 1 / (1 + degree(sender));
+    return given_(agent, sender);
+  };
+  for (const int sender : row.sources) row.weights.push_back(weight(sender));
+  if (kind_ == Stochastic::columns) {
+    row.row_sum = std::accumulate(row.weights.begin(), row.weights.end(), weight(agent));
+  }
+  return row;
 }
 
 }  // namespace dunlin

@@ -1,19 +1,13 @@
-#include <dunlin/graph/graph.hpp>
+#include <dunlin/graph/topology.hpp>
 
 #include "base/choice.hpp"
-#include "base/random.hpp"
+#include "graph/random_graphs.hpp"
 
 #include <bit>
-#include <numeric>
+#include <cmath>
 
 namespace dunlin {
 namespace {
-
-std::vector<int> everyone(int agents) {
-  std::vector<int> all(agents);
-  std::iota(all.begin(), all.end(), 0);
-  return all;
-}
 
 /// Agents numbered row by row. A path and a ring are lattices of one row.
 Graph lattice(int rows, int columns, bool wraps) {
@@ -39,11 +33,15 @@ Graph squarest_lattice(int agents, bool wraps) {
 }
 
 Graph star(int agents) {
-  return {agents, [=](int agent) { return agent == 0 ? everyone(agents) : std::vector{0}; }};
+  return {agents, [=](int agent) {
+            return agent == 0 ? complete_graph(agents).sources(0) : std::vector{0};
+          }};
 }
 
-Graph complete(int agents) {
-  return {agents, [=](int /*agent*/) { return everyone(agents); }};
+std::vector<int> powers_of_two_below(int limit) {
+  std::vector<int> powers;
+  for (int power = 1; power < limit; power *= 2) powers.push_back(power);
+  return powers;
 }
 
 Graph hypercube(int agents) {
@@ -51,50 +49,87 @@ Graph hypercube(int agents) {
     refuse("--topology hypercube needs a power of two of ranks, not {}", agents);
   }
   return {agents, [=](int agent) {
-            std::vector<int> neighbours;
-            for (int bit = 1; bit < agents; bit *= 2) neighbours.push_back(agent ^ bit);
+            std::vector<int> neighbours = powers_of_two_below(agents);
+            for (int& bit : neighbours) bit ^= agent;
             return neighbours;
           }};
 }
 
-Graph erdos_renyi(int agents, double probability, std::uint64_t seed) {
-  if (!(probability > 0 && probability <= 1)) {
-    refuse("--topology erdos-renyi:P needs 0 < P <= 1, not {}", probability);
+/// Each agent hears from those so many `places` back.
+Graph circulant(int agents, const std::vector<int>& places) {
+  const auto shifted = [=](int direction) {
+    return [=](int agent) {
+      std::vector<int> others = places;
+      for (int& other : others) other = (agent + agents + direction * other) % agents;
+      return others;
+    };
+  };
+  return {agents, shifted(-1), shifted(1)};
+}
+
+Graph exponential(int agents) { return circulant(agents, powers_of_two_below(agents)); }
+
+Topology one_peer(int agents) {
+  const int period = std::max(1, static_cast<int>(powers_of_two_below(agents).size()));
+  return {exponential(agents),
+          [=](std::int64_t round) { return circulant(agents, {1 << round % period}); }, period,
+          true};
+}
+
+Choices<std::function<Topology()>> topologies(std::string_view name, int agents,
+                                              Randomness random) {
+  return {
+      {"ring", [=] { return lattice(1, agents, true); }},
+      {"path", [=] { return lattice(1, agents, false); }},
+      {"star", [=] { return star(agents); }},
+      {"complete", [=] { return complete_graph(agents); }},
+      {"grid", [=] { return squarest_lattice(agents, false); }},
+      {"torus", [=] { return squarest_lattice(agents, true); }},
+      {"hypercube", [=] { return hypercube(agents); }},
+      {"exponential", [=] { return exponential(agents); }},
+      {"one-peer", [=] { return one_peer(agents); }},
+      {"erdos-renyi:P", [=] { return erdos_renyi(agents, argument_of("topology", name), random); }},
+      {"regular:K", [=] { return random_regular(agents, argument_of("topology", name), random); }}};
+}
+
+bool is_regular(const Graph& graph) {
+  const std::size_t degree = graph.sources(0).size();
+  for (int agent = 0; agent < graph.agents(); ++agent) {
+    if (graph.sources(agent).size() != degree) return false;
+    if (graph.directed() && graph.destinations(agent).size() != degree) return false;
   }
-  constexpr std::uint64_t most_draws = 10'000;
-  for (std::uint64_t draw = 0; draw < most_draws; ++draw) {
-    const std::uint64_t key = Random(seed, Stream::graph, 0, draw).bits();
-    Graph graph(agents, [=](int agent) {
-      std::vector<int> neighbours = everyone(agents);
-      std::erase_if(neighbours, [&](int other) {
-        const auto [low, high] = std::minmax(agent, other);
-        return Random(key, Stream::graph, low, high).uniform() >= probability;
-      });
-      return neighbours;
-    });
-    // Most disconnected draws have a lone agent, which is far quicker to find.
-    int agent = 0;
-    while (agent < agents && !graph.neighbours(agent).empty()) ++agent;
-    if (agents == 1 || (agent == agents && graph.connected())) return graph;
-  }
-  refuse("erdos-renyi:{} on {} agents is not connected in any of {} draws; P = {:.2g} would be",
-         probability, agents, most_draws, 2 * std::log(agents) / agents);
+  return true;
 }
 
 }  // namespace
 
-Graph make_topology(std::string_view name, int agents, std::uint64_t seed) {
-  return choose<std::function<Graph()>>(
-      "topology", name,
-      {{"ring", [&] { return lattice(1, agents, true); }},
-       {"path", [&] { return lattice(1, agents, false); }},
-       {"star", [&] { return star(agents); }},
-       {"complete", [&] { return complete(agents); }},
-       {"grid", [&] { return squarest_lattice(agents, false); }},
-       {"torus", [&] { return squarest_lattice(agents, true); }},
-       {"hypercube", [&] { return hypercube(agents); }},
-       {"erdos-renyi:P",
-        [&] { return erdos_renyi(agents, argument_of("topology", name), seed); }}})();
+Topology::Topology(const Graph& graph)
+    : Topology(
+          graph, [graph](std::int64_t /*round*/) { return graph; }, 1, is_regular(graph)) {}
+
+Topology::Topology(Graph all_edges, std::function<Graph(std::int64_t)> of_round, int rounds,
+                   bool equal_degrees)
+    : support(std::move(all_edges)),
+      at(std::move(of_round)),
+      period(rounds),
+      regular(equal_degrees) {}
+
+bool is_topology_name(std::string_view name) {
+  return find_choice(name, topologies(name, 1, {})).has_value();
+}
+
+Topology make_topology(std::string_view name, int agents, Randomness randomness) {
+  const auto make = find_choice(name, topologies(name, agents, randomness));
+  if (!make) {
+    refuse("--topology cannot be '{}', and no file has that path; choose from {}", name,
+           fmt::join(names_of(topologies(name, 1, {})), ", "));
+  }
+  Topology topology = (*make)();
+  const bool varies = topology.period != 1 || lower_case(name) == "one-peer";
+  if ((randomness.directed && !topology.at(0).directed()) || (randomness.time_varying && !varies)) {
+    refuse("--directed and --time-varying are for erdos-renyi:P and regular:K, not for {}", name);
+  }
+  return topology;
 }
 
 }  // namespace dunlin

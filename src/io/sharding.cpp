@@ -1,7 +1,6 @@
 #include "io/sharding.hpp"
 
 #include "base/fail.hpp"
-#include "base/random.hpp"
 #include "io/data_file.hpp"
 #include "io/hdf5_writer.hpp"
 
@@ -71,13 +70,6 @@ void write_group(const DataFile& source, std::span<const std::size_t> shard_of_r
 }
 
 }  // namespace
-
-std::vector<std::size_t> split_iid(std::size_t rows, std::size_t shards, std::uint64_t seed) {
-  std::vector<std::size_t> shard_of_row(rows);
-  for (std::size_t row = 0; row < rows; ++row) shard_of_row[row] = row % shards;
-  Random(seed, Stream::dealing, 1).shuffle(shard_of_row);
-  return shard_of_row;
-}
 
 void write_shards(const DataSource& source, std::span<const std::size_t> shard_of_row,
                   std::size_t shards, const Path& folder) {

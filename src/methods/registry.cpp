@@ -10,7 +10,12 @@ Choices<MethodFactory> methods(double momentum) {
   return {{"dsgd", dsgd()},
           {"dsgd-m", dsgd_momentum(identity, momentum)},
           {"dsignsgd", dsgd_momentum(sign, momentum)},
-          {"dsgd-t", dsgd_tracking()}};
+          {"dsgd-t", dsgd_tracking()},
+          {"all-reduce", all_reduce(momentum)},
+          {"qg-momentum", qg_momentum(momentum)},
+          {"exact-diffusion", exact_diffusion()},
+          {"push-sum", push_sum()},
+          {"adam", adam(momentum)}};
 }
 
 }  // namespace

@@ -63,6 +63,7 @@ class Loop {
   State state() {
     State all = iteration_.state();
 
+    add_state(all, "gossip", gossip_.state());
     add_state(all, "account", account_.state());
     return all;
   }

@@ -108,6 +108,18 @@ TEST_F(AgentsResume, EveryTrainingMethodEndsWithTheSameBits) {
   }
 }
 
+TEST_F(AgentsResume, EveryChannelEndsWithTheSameBits) {
+  Agent agent(MPI_COMM_WORLD, {.topology = "star"});
+  for (const char* compress : {"bf16", "sign", "top-k:0.2"}) {
+    expect_same_bits(
+        trainer(agent, {.method = "dsgd-t", .gossip = {.local_steps = 2, .compress = compress}}));
+  }
+  expect_same_bits(trainer(agent, {.gossip = {.rounds = 3, .chebyshev = true}}));
+  Agent drifting(MPI_COMM_WORLD,
+                 {.topology = "erdos-renyi:0.5", .directed = true, .time_varying = true});
+  expect_same_bits(trainer(drifting, {.method = "push-sum"}));
+}
+
 TEST_F(AgentsResume, EveryDictionaryMethodEndsWithTheSameBits) {
   Agent agent(MPI_COMM_WORLD, {.topology = "star"});
   Random random = seeded(comm.rank());

@@ -26,7 +26,7 @@ double figure(const TrainResult& result, std::string_view name) {
 
 TEST(AgentsTraining, EveryMethodAndLossConvergesAtItsDefaults) {
   Agent agent(MPI_COMM_WORLD, {.topology = "erdos-renyi:0.5"});
-  for (const char* method : {"dsgd", "dsgd-m", "dsignsgd", "dsgd-t"}) {
+  for (const std::string& method : method_names()) {
     for (const std::string loss :
          {"cross-entropy", "hinge", "squared", "absolute", "quantile:0.8"}) {
       const bool labels = loss == "cross-entropy" || loss == "hinge";
@@ -125,7 +125,7 @@ TEST(AgentsTraining, AUsersNetworkLearnsAndTheSeedDecidesTheBits) {
 }
 
 TEST(AgentsTraining, AFailureOnOneAgentReachesAllUnderEveryMethod) {
-  for (const char* method : {"dsgd", "dsgd-m", "dsignsgd", "dsgd-t"}) {
+  for (const std::string& method : method_names()) {
     Agent agent(MPI_COMM_WORLD, {.topology = "star"});
     const int last = agent.comm().size() - 1;
     int calls = 0;

@@ -85,7 +85,8 @@ double product_error(cpu::Team& team, Random& random) {
 
 TEST(CpuProducts, AnyShapeAndLayoutEqualsPlainLoops) {
   Random random = seeded(5);
-  cpu::Team team(2, Precision::f32);
+  Background background;
+  cpu::Team team(2, Precision::f32, background);
   for (int trial = 0; trial < 150; ++trial) EXPECT_LT(product_error(team, random), 2e-6) << trial;
 }
 
@@ -96,7 +97,8 @@ TEST(CpuProducts, Bf16RoundsTheOperandsOrIsRefused) {
     return;
   }
   Random random = seeded(6);
-  cpu::Team team(2, Precision::bf16);
+  Background background;
+  cpu::Team team(2, Precision::bf16, background);
   for (int trial = 0; trial < 60; ++trial) {
     EXPECT_THAT(product_error(team, random), AllOf(testing::Gt(1e-5), testing::Lt(1e-2))) << trial;
   }
@@ -118,7 +120,8 @@ std::array<Numbers, 3> run_map(const cpu::LinearMap<T>& map, const nn::Operation
   std::vector<T> of_in(images * op.in.shape.size());
   std::vector<T> form(map.form_size());
   std::vector<T> g(op.weights.size);
-  cpu::Team team(1, sizeof(T) == sizeof(float) ? Precision::f32 : Precision::f64);
+  Background background;
+  cpu::Team team(1, sizeof(T) == sizeof(float) ? Precision::f32 : Precision::f64, background);
   team.alone([&](cpu::Worker& worker) {
     map.forward(worker, images, map.forward_weights(team, weights.data()), in.data(), out.data());
     map.backward(worker, {images, map.backward_weights(team, weights.data()), in.data(),
@@ -145,7 +148,8 @@ TEST(CpuWinograd, AllThreePassesAreCloseToTheDirectFormInDouble) {
 
 TEST(CpuBf16Convolution, AllThreePassesAreCloseToTheDirectFormInWholeAndShortChunks) {
   if (!cpu::has_bf16()) GTEST_SKIP() << "this processor has no bf16";
-  cpu::Team team(1, Precision::bf16);
+  Background background;
+  cpu::Team team(1, Precision::bf16, background);
   const std::vector<std::pair<Shape, nn::Convolution>> cases{{{14, 14, 32}, {64}},
                                                              {{7, 6, 21}, {9, 3, 2}},
                                                              {{8, 8, 16}, {32, 1, 2}},
@@ -173,7 +177,8 @@ TEST(CpuBatches, AnImageIsStandardisedShiftedAndFlipped) {
   const Inputs inputs(images, {{1}, {2}});
   const std::vector<std::size_t> rows{1, 1, 1};
   const std::vector<Augmentation> moves{{0, 0, true}, {1, 0, false}, {0, -1, false}};
-  cpu::Team team(1, Precision::f64);
+  Background background;
+  cpu::Team team(1, Precision::f64, background);
   Numbers out(18);
   cpu::load_batch(team, {inputs, rows, moves}, out.data());
   const double black = -0.5;

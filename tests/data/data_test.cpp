@@ -1,6 +1,7 @@
 #include "data/batches.hpp"
 #include "data/dealing.hpp"
 #include "data/inputs.hpp"
+#include "data/splits.hpp"
 #include "data/statistics.hpp"
 #include "support/testing.hpp"
 
@@ -96,6 +97,19 @@ TEST(Inputs, AugmentationsCoverAllShiftsAndBothSides) {
   for (const auto [down, right, flip] : drawn) kinds.emplace(down, right, flip);
   EXPECT_EQ(kinds.size(), 9 * 9 * 2);
   EXPECT_EQ(*kinds.begin(), std::tuple(-4, -4, false));
+}
+
+TEST(Splits, DirichletSharesHaveTheirVariance) {
+  Numbers labels(200'000);
+  for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = static_cast<double>(i % 1000);
+  for (const double alpha : {0.1, 1.0, 5.0}) {
+    const std::vector<std::size_t> shard = split_dirichlet(labels, 4, alpha, 1);
+    Numbers shares(4000);
+    for (std::size_t i = 0; i < labels.size(); ++i) shares[i % 1000 * 4 + shard[i]] += 1.0 / 200;
+    double variance = 0;
+    for (const double share : shares) variance += std::pow(share - 0.25, 2) / 4000;
+    EXPECT_NEAR(variance * (4 * alpha + 1) / (0.25 * 0.75), 1, 0.08) << alpha;
+  }
 }
 
 }  // namespace

@@ -46,36 +46,101 @@ MatrixXd subgradients(const MatrixXd& x) {
 
 double eta(int k) { return first_size / std::sqrt(1 + k); }
 
-MatrixXd plain_form(const MatrixXd& w, MatrixXd x) {
-  for (int k = 0; k < steps; ++k) x = (w * x - eta(k) * subgradients(x)).eval();
+/// W in step k.
+using Mixing = std::function<MatrixXd(int k)>;
+
+MatrixXd plain_form(const Mixing& w, MatrixXd x) {
+  for (int k = 0; k < steps; ++k) x = (w(k) * x - eta(k) * subgradients(x)).eval();
   return x;
 }
 
-MatrixXd momentum_form(const MatrixXd& w, MatrixXd x, const Map& phi) {
+MatrixXd momentum_form(const Mixing& w, MatrixXd x, const Map& phi) {
   const double tau = 0.1 / first_size;
-  MatrixXd y = (1 - tau * eta(0)) * w * subgradients(x) + tau * eta(0) * subgradients(x);
+  MatrixXd y = (1 - tau * eta(0)) * w(0) * subgradients(x) + tau * eta(0) * subgradients(x);
   for (int k = 0; k < steps; ++k) {
-    x = (w * x - eta(k) * y.unaryExpr(phi)).eval();
-    y = ((1 - tau * eta(k)) * w * y + tau * eta(k) * subgradients(x)).eval();
+    x = (w(k) * x - eta(k) * y.unaryExpr(phi)).eval();
+    y = ((1 - tau * eta(k)) * w(k + 1) * y + tau * eta(k) * subgradients(x)).eval();
   }
   return x;
 }
 
-MatrixXd tracking_form(const MatrixXd& w, MatrixXd x) {
-  MatrixXd v = w * subgradients(x);
+MatrixXd tracking_form(const Mixing& w, MatrixXd x) {
+  MatrixXd v = w(0) * subgradients(x);
   for (int k = 0; k < steps; ++k) {
-    const MatrixXd next = w * x - eta(k) * v;
-    v = (w * (v + subgradients(next) - subgradients(x))).eval();
+    const MatrixXd next = w(k) * x - eta(k) * v;
+    v = (w(k + 1) * (v + subgradients(next) - subgradients(x))).eval();
     x = next;
   }
   return x;
 }
 
+MatrixXd all_reduce_form(const Mixing& /*w*/, MatrixXd x) {
+  Eigen::RowVectorXd m = 0 * x.row(0);
+  for (int k = 0; k < steps; ++k) {
+    m = 0.9 * m + subgradients(x).colwise().mean();
+    x.rowwise() -= eta(k) * m;
+  }
+  return x;
+}
+
+MatrixXd quasi_global_form(const Mixing& w, MatrixXd x) {
+  MatrixXd m = 0 * x;
+  for (int k = 0; k < steps; ++k) {
+    const MatrixXd next = w(k) * (x - eta(k) * (subgradients(x) + 0.9 * m));
+    m = 0.9 * m + 0.1 * (x - next) / eta(k);
+    x = next;
+  }
+  return x;
+}
+
+MatrixXd diffusion_form(const Mixing& w, MatrixXd x) {
+  MatrixXd c = 0 * x;
+  for (int k = 0; k < steps; ++k) {
+    const MatrixXd u = -eta(k) * subgradients(x);
+    const MatrixXd next = (x + u + c + w(k) * (x + u + c)) / 2;
+    c = next - x - u;
+    x = next;
+  }
+  return x;
+}
+
+MatrixXd push_form(const Mixing& w, MatrixXd x) {
+  Eigen::VectorXd mass = Eigen::VectorXd::Ones(x.rows());
+  for (int k = 0; k < steps; ++k) {
+    x = w(k) * (x - eta(k) * subgradients(mass.cwiseInverse().asDiagonal() * x));
+    mass = w(k) * mass;
+  }
+  return mass.cwiseInverse().asDiagonal() * x;
+}
+
+MatrixXd adam_form(const Mixing& w, MatrixXd x) {
+  Eigen::ArrayXXd m = 0 * x;
+  Eigen::ArrayXXd v = m;
+  for (int k = 0; k < steps; ++k) {
+    const Eigen::ArrayXXd g = subgradients(x);
+    m = 0.9 * m + 0.1 * g;
+    v = 0.999 * v + 0.001 * g * g;
+    const MatrixXd step =
+        m / (1 - std::pow(0.9, k + 1)) / ((v / (1 - std::pow(0.999, k + 1))).sqrt() + 1e-8);
+    x = (w(k) * x - eta(k) * step).eval();
+  }
+  return x;
+}
+
 void expect_form(const std::string& method,
-                 const std::function<MatrixXd(const MatrixXd&, MatrixXd)>& form,
+                 const std::function<MatrixXd(const Mixing&, MatrixXd)>& form,
                  const MethodFactory& own = {}) {
-  for (const char* topology : {"ring", "star", "path"}) {
-    Agent agent(MPI_COMM_WORLD, {.topology = topology, .precision = "f64"});
+  std::vector<AgentOptions> graphs{
+      {.topology = "ring"}, {.topology = "star"}, {.topology = "path"}};
+  if (method != "exact-diffusion") {
+    graphs.push_back({.topology = "one-peer"});
+    graphs.push_back(
+        {.topology = "erdos-renyi:0.5", .directed = method == "push-sum", .time_varying = true});
+  }
+  for (AgentOptions& graph : graphs) {
+    const std::string& topology = graph.topology;
+    graph.precision = "f64";
+    Agent agent(MPI_COMM_WORLD, graph);
     const int d = agent.comm().size();
     const TrainOptions options{.model = "linear",
                                .loss = "absolute",
@@ -91,7 +156,8 @@ void expect_form(const std::string& method,
                                .own_method = own};
     const TrainResult result = Training(agent, options, shard_of(agent.comm().rank())).run();
 
-    const MatrixXd x = form(dense_mixing(topology, d), MatrixXd::Zero(d, features + 1));
+    const MatrixXd x = form([&](int k) { return dense_round(agent.gossip().schedule(), k); },
+                            MatrixXd::Zero(d, features + 1));
     const Eigen::RowVectorXd row = x.row(agent.comm().rank());
     const Eigen::RowVectorXd mean = x.colwise().mean();
     EXPECT_THAT(result.own_parameters,
@@ -115,6 +181,12 @@ TEST(AgentsMatrixForm, DSignSgd) {
 }
 
 TEST(AgentsMatrixForm, DsgdT) { expect_form("dsgd-t", tracking_form); }
+
+TEST(AgentsMatrixForm, AllReduce) { expect_form("all-reduce", all_reduce_form); }
+TEST(AgentsMatrixForm, QgMomentum) { expect_form("qg-momentum", quasi_global_form); }
+TEST(AgentsMatrixForm, ExactDiffusion) { expect_form("exact-diffusion", diffusion_form); }
+TEST(AgentsMatrixForm, PushSum) { expect_form("push-sum", push_form); }
+TEST(AgentsMatrixForm, Adam) { expect_form("adam", adam_form); }
 
 TEST(AgentsMatrixForm, AUsersPhi) {
   const Map clip = [](double y) { return std::clamp(y, -0.1, 0.1); };

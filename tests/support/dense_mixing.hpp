@@ -1,13 +1,44 @@
 #pragma once
 
+#include <dunlin/graph/mixing.hpp>
+
 #include <Eigen/Core>
 
 #include <string_view>
 
+// Mixing matrices straight from their definitions.
+
 namespace dunlin::test {
 
-/// The Metropolis matrix of a ring, a path, a star or a complete graph, straight from the
-/// definition.
+/// Entry (i, j) is 1 if j sends to i.
+inline Eigen::MatrixXd edges_of(const Graph& graph) {
+  Eigen::MatrixXd edge = Eigen::MatrixXd::Zero(graph.agents(), graph.agents());
+  for (int j = 0; j < graph.agents(); ++j) {
+    for (const int i : graph.destinations(j)) edge(i, j) = 1;
+  }
+  return edge;
+}
+
+inline Eigen::MatrixXd dense_weights(const Eigen::MatrixXd& edge, std::string_view rule) {
+  const Eigen::VectorXd degree = edge.colwise().sum();
+  Eigen::MatrixXd w = edge;
+  for (int j = 0; j < w.cols(); ++j) {
+    for (int i = 0; i < w.rows(); ++i) {
+      const double other = rule == "metropolis"  ? degree[i]
+                           : rule == "laplacian" ? degree.maxCoeff()
+                                                 : 0;
+      w(i, j) /= 1 + std::max(degree[j], other);
+    }
+    w(j, j) = 1 - w.col(j).sum();
+  }
+  return w;
+}
+
+inline Eigen::MatrixXd dense_round(const MixingSchedule& schedule, std::int64_t round) {
+  return dense_weights(edges_of(schedule.topology().at(round)), schedule.rule());
+}
+
+/// The Metropolis matrix of a ring, a path, a star or a complete graph.
 inline Eigen::MatrixXd dense_mixing(std::string_view topology, int d) {
   Eigen::MatrixXd edge = Eigen::MatrixXd::Zero(d, d);
   for (int i = 0; i < d; ++i) {
@@ -17,13 +48,7 @@ inline Eigen::MatrixXd dense_mixing(std::string_view topology, int d) {
       edge(i, j) = edge(j, i) = linked ? 1 : 0;
     }
   }
-  const Eigen::VectorXd degree = edge.rowwise().sum();
-  Eigen::MatrixXd w(d, d);
-  for (int i = 0; i < d; ++i) {
-    for (int j = 0; j < d; ++j) w(i, j) = edge(i, j) / (1 + std::max(degree[i], degree[j]));
-    w(i, i) = 1 - w.row(i).sum();
-  }
-  return w;
+  return dense_weights(edge, "metropolis");
 }
 
 }  // namespace dunlin::test

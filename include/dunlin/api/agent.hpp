@@ -14,11 +14,13 @@ class Backend;
 /// As the command line's options of the same names.
 struct AgentOptions {
   std::string topology = "ring";
-  std::string weights = "metropolis";
+  std::string weights = "auto";
   std::string precision = "f32";
   std::string device = "cpu";
   int threads = 0;  ///< 0 for the cores that this rank has to itself
   std::uint64_t seed = 0;
+  bool directed = false;
+  bool time_varying = false;
 };
 
 /// One rank's place in the graph, and the device that it computes on. It must outlive whatever is
@@ -31,8 +33,11 @@ class Agent {
   Agent(const Agent&) = delete;
   Agent& operator=(const Agent&) = delete;
 
-  /// With the number of threads filled in.
+  /// With the rule for the weights and the number of threads filled in.
   const AgentOptions& options() const { return options_; }
+
+  /// Tells one graph file from another, and is empty for a graph with a name.
+  const std::string& graph_checksum() const { return graph_checksum_; }
 
   const Communicator& comm() const { return comm_; }
   Gossip& gossip() { return *gossip_; }
@@ -42,6 +47,7 @@ class Agent {
  private:
   AgentOptions options_;
   Communicator comm_;
+  std::string graph_checksum_;
   std::unique_ptr<Backend> backend_;
   std::unique_ptr<Gossip> gossip_;
 };

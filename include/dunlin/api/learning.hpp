@@ -16,6 +16,7 @@ struct LearnOptions {
   double tolerance = 1e-4;
   bool orthogonal = false;
   bool plain = false;
+  bool chebyshev = false;
 };
 
 std::vector<std::string> dictionary_method_names();

@@ -33,6 +33,7 @@ struct TrainOptions {
   std::string init = "uniform";
   bool standardize = true;
   bool augment = false;
+  GossipOptions gossip = {};
 
   // Your own parts, which take the place of those named above.
   std::function<nn::Network(std::size_t outputs)> own_network = {};

@@ -15,6 +15,9 @@ class Request {
   /// For the MPI call that starts the operation, once any earlier one has ended.
   MPI_Request* handle();
 
+  /// Lets MPI work for a moment. True if the operation has ended; `wait` reports a failure.
+  bool advance() noexcept;
+
   /// Yields the core while it waits, since the rank that it waits for may need that core.
   void wait();
 

@@ -2,6 +2,8 @@
 
 #include <dunlin/base/precision.hpp>
 #include <dunlin/base/range.hpp>
+#include <dunlin/compute/background.hpp>
+#include <dunlin/compute/codec.hpp>
 #include <dunlin/compute/expression.hpp>
 
 #include <span>
@@ -37,6 +39,17 @@ class Device {
 
   /// Adds to g the subgradient of the penalty on x's elements in `weights`, and returns its value.
   virtual double add_penalty(const Vector& x, Range weights, Penalty penalty, Vector& g) = 0;
+
+  /// Messages are on the host. Decoding adds scale × what the message stands for to z.
+  virtual void encode(Codec codec, const Vector& z, std::span<std::uint32_t> message) = 0;
+  virtual void add_decoded(Codec codec, std::span<const std::uint32_t> message, double scale,
+                           Vector& z) = 0;
+
+  /// The device attends to it while it computes. A long objective of your own should too.
+  Background& background() { return background_; }
+
+ private:
+  Background background_;
 };
 
 }  // namespace dunlin

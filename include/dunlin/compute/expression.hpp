@@ -16,6 +16,7 @@ using ChunkMap = std::function<void(std::span<double> chunk)>;
 struct Inbox {
   const Vector* copies = nullptr;
   std::span<const double> weights;
+  double row_sum = 1;
 };
 
 /// scale × f(z).
@@ -24,7 +25,10 @@ struct Term {
     plain,   ///< z
     sign,    ///< sign(z), with sign(0) = 0
     mapped,  ///< map(z)
-    mixed,   ///< z + Σ w_j (z_j − z). Rounded weights cannot move the agents' mean in this form.
+    mixed,  ///< row_sum z + Σ w_j (z_j − z). Rounded weights cannot move the agents' mean in this
+            ///< form.
+    square,    ///< z²
+    over_root  ///< z / (√other + offset)
   };
 
   Kind kind = Kind::plain;
@@ -32,6 +36,8 @@ struct Term {
   const Vector* z = nullptr;
   const ChunkMap* map = nullptr;
   Inbox inbox = {};
+  const Vector* other = nullptr;
+  double offset = 0;
 };
 
 /// A sum of terms. It only describes: assigning it to a Vector computes it, in one pass over
@@ -45,6 +51,7 @@ class Expression {
 
   std::span<const Term> terms() const { return {terms_.data(), count_}; }
 
+  /// Terms in one z are merged, so that Wz − z does not round at the size of z.
   Expression& operator+=(const Expression& other);
   Expression& operator*=(double scale);
 
@@ -58,6 +65,14 @@ inline Expression operator+(Expression a, const Expression& b) { return a += b; 
 inline Expression operator-(Expression a, const Expression& b) { return a += -1 * b; }
 
 inline Expression sign(const Vector& z) { return Expression({.kind = Term::Kind::sign, .z = &z}); }
+
+inline Expression square(const Vector& z) {
+  return Expression({.kind = Term::Kind::square, .z = &z});
+}
+
+inline Expression over_root(const Vector& z, const Vector& other, double offset) {
+  return Expression({.kind = Term::Kind::over_root, .z = &z, .other = &other, .offset = offset});
+}
 
 inline Expression mapped(const Vector& z, const ChunkMap& map) {
   return Expression({.kind = Term::Kind::mapped, .z = &z, .map = &map});

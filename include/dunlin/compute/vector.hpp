@@ -38,6 +38,9 @@ class Vector {
     return static_cast<const T*>(memory_.get());
   }
 
+  /// Some of the elements, in place. It must not outlive this vector.
+  Vector part(Range range) const;
+
   void write(std::span<const double> values, std::size_t first = 0);
   void read(std::span<double> values, std::size_t first = 0) const;
   std::vector<double> to_host() const;
@@ -45,8 +48,13 @@ class Vector {
  private:
   struct Release {
     Device* device;
-    void operator()(void* memory) const noexcept { device->release(memory); }
+    bool owns = true;
+    void operator()(void* memory) const noexcept {
+      if (owns) device->release(memory);
+    }
   };
+
+  Vector(void* memory, Release release, std::size_t size) : memory_(memory, release), size_(size) {}
 
   std::unique_ptr<void, Release> memory_;
   std::size_t size_;

@@ -1,14 +1,26 @@
 #pragma once
 
 #include <dunlin/comm/communicator.hpp>
-#include <dunlin/comm/request.hpp>
 #include <dunlin/compute/vector.hpp>
 #include <dunlin/graph/mixing.hpp>
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 namespace dunlin {
+
+class Links;
+class Mixer;
+
+/// What a step's Wz stands for, in every channel of a run.
+struct GossipOptions {
+  std::int64_t rounds = 1;        ///< of mixing, one after another
+  bool chebyshev = false;         ///< combines them by Chebyshev's recurrence
+  std::int64_t local_steps = 1;   ///< only the last of so many steps mixes, and W = I in the others
+  std::string compress = "none";  ///< bf16, sign or top-k:FRACTION
+  std::optional<double> consensus_step = {};  ///< γ, the share of a compressed round that is taken
+};
 
 /// What an agent's exchanges have cost so far, over all channels.
 struct Traffic {
@@ -16,59 +28,86 @@ struct Traffic {
   double wait_seconds = 0;
 };
 
-/// An agent's links to its neighbours.
+/// An agent's links to its neighbours, and how a run uses them.
 class Gossip {
  public:
   /// Collective.
-  Gossip(const Communicator& comm, std::unique_ptr<MixingSchedule> schedule);
+  Gossip(const Communicator& comm, MixingSchedule schedule);
 
-  const MixingSchedule& schedule() const { return *schedule_; }
+  /// Collective. The same links with other options, and an account of its own.
+  Gossip(const Gossip& other, GossipOptions options);
+
+  const MixingSchedule& schedule() const;
+
+  /// With the consensus step filled in.
+  const GossipOptions& options() const { return options_; }
 
   const Traffic& traffic() const { return traffic_; }
   std::int64_t bytes_sent() const { return traffic_.bytes_sent; }
 
+  /// Collective. The rounds that leave under `share` of a disagreement.
+  std::int64_t rounds_to_leave(double share, bool chebyshev) const;
+
+  /// Collective. Replaces z by the agents' exact mean, over all ranks and not by gossip.
+  void all_reduce(Vector& z);
+
+  /// What its channels carry between steps.
+  State state();
+
  private:
   friend class Channel;
 
-  std::unique_ptr<MixingSchedule> schedule_;
-  Communicator graph_;
+  std::shared_ptr<Links> links_;
+  GossipOptions options_;
+  double rho_ = 0;  ///< only Chebyshev's recurrence needs it
   Traffic traffic_;
+  std::vector<std::weak_ptr<Mixer>> mixers_;
 };
 
 /// Carries one variable to the neighbours and theirs back. All agents must start their channels'
-/// exchanges in the same order.
+/// exchanges in the same order, and wait for them in the same order.
 class Channel {
  public:
   class Exchange;
 
-  /// For vectors of the size and device of `like`.
-  Channel(Gossip& gossip, const Vector& like);
+  /// For vectors of the size and device of `like`. It refuses a graph whose W is not of the kind
+  /// that the method `needs`.
+  Channel(Gossip& gossip, const Vector& like, Stochastic needs = Stochastic::doubly);
 
   /// Starts sending z, which must not change until the exchange has been waited for.
-  [[nodiscard]] Exchange start(const Vector& z, std::int64_t round);
+  [[nodiscard]] Exchange start(const Vector& z, std::int64_t step);
 
   /// Wz, with nothing to do meanwhile.
-  Expression mix(const Vector& z, std::int64_t round);
+  Expression mix(const Vector& z, std::int64_t step);
 
  private:
+  Expression later_rounds(Expression mixed, const Vector& z, std::int64_t first_round);
+
   Gossip& gossip_;
-  Vector copies_;
+  std::size_t size_;
+  const Device& device_;
+  std::shared_ptr<Mixer> mixer_;
+  std::vector<Vector> between_rounds_;
 };
 
-/// An exchange in flight.
+/// An exchange in flight. It advances while the vector's device computes.
 class Channel::Exchange {
  public:
+  ~Exchange();
+  Exchange(const Exchange&) = delete;
+  Exchange& operator=(const Exchange&) = delete;
+
   /// Wz, as an expression that holds until the channel's next exchange.
   Expression wait();
 
  private:
   friend class Channel;
-  Exchange(Channel& channel, const Vector& z, std::int64_t round);
+  Exchange(Channel& channel, const Vector& z, std::int64_t step);
 
   Channel& channel_;
   const Vector& z_;
-  std::int64_t round_;
-  Request request_;
+  std::optional<std::int64_t> round_;  ///< while it is in flight
+  Expression mixed_ = z_;
 };
 
 }  // namespace dunlin

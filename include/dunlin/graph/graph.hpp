@@ -1,34 +1,42 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
-#include <string_view>
+#include <string>
 #include <vector>
 
 namespace dunlin {
 
-/// An undirected graph, given as a rule, so that an agent need not hold more than its own edges.
+/// A graph, given as a rule, so that an agent need not hold more than its own edges.
 class Graph {
  public:
   /// Lists an agent's neighbours. It may repeat one, or name the agent itself.
   using Rule = std::function<std::vector<int>(int agent)>;
 
-  Graph(int agents, Rule rule);
+  Graph(int agents, Rule neighbours);
+  Graph(int agents, Rule sources, Rule destinations);
+
+  /// From each agent's destinations. An undirected graph may list an edge at one end only.
+  static Graph of_lists(std::vector<std::vector<int>> destinations, bool directed);
 
   int agents() const { return agents_; }
+  bool directed() const { return static_cast<bool>(destinations_); }
 
-  /// In ascending order, each once, without the agent itself.
-  std::vector<int> neighbours(int agent) const;
+  /// The agents that send to this one, and those that it sends to: in ascending order, each once,
+  /// without the agent itself.
+  std::vector<int> sources(int agent) const;
+  std::vector<int> destinations(int agent) const;
 
-  bool connected() const;
+  /// Two agents of which the first cannot reach the second, or nothing in a connected graph.
+  std::vector<int> gap() const;
+  bool connected() const { return gap().empty(); }
 
  private:
   int agents_;
-  Rule rule_;
+  Rule sources_;
+  Rule destinations_;
 };
 
-/// ring, path, star, complete, grid, torus, hypercube or erdos-renyi:P. Every rank gets the same
-/// connected graph from the same arguments.
-Graph make_topology(std::string_view name, int agents, std::uint64_t seed = 0);
+/// The fewest edges from `agent` to each agent, or −1. `backwards` goes against the arrows.
+std::vector<int> distances(const Graph& graph, int agent, bool backwards = false);
 
 }  // namespace dunlin

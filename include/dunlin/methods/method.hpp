@@ -39,6 +39,13 @@ MethodFactory dsgd();
 MethodFactory dsgd_momentum(PhiSubgradient phi, double momentum = 0.9);
 MethodFactory dsgd_tracking();
 
+// Baselines. `momentum` is β, or Adam's β₁.
+MethodFactory all_reduce(double momentum = 0.9);
+MethodFactory qg_momentum(double momentum = 0.9);
+MethodFactory exact_diffusion();
+MethodFactory push_sum();
+MethodFactory adam(double momentum = 0.9);
+
 std::vector<std::string> method_names();
 MethodFactory method_named(std::string_view name, double momentum = 0.9);
 

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/batch_loader.hpp"
 #include "backends/cpu/evaluate.hpp"
+#include "backends/cpu/kernels/codec_kernels.hpp"
 #include "backends/cpu/kernels/vector_kernels.hpp"
 #include "backends/cpu/l4_gradient.hpp"
 #include "backends/cpu/onednn.hpp"
@@ -18,7 +19,7 @@ namespace {
 template <class T>
 class CpuBackend final : public Backend {
  public:
-  CpuBackend(Precision precision, int threads) : team_(threads, precision) {}
+  CpuBackend(Precision precision, int threads) : team_(threads, precision, background()) {}
 
   Precision precision() const override { return team_.precision(); }
 
@@ -62,6 +63,22 @@ class CpuBackend final : public Backend {
     });
   }
 
+  void encode(Codec codec, const Vector& z, std::span<std::uint32_t> message) override {
+    auto* scratch = team_.shared().array<std::uint32_t>(codec.kept > 0 ? z.size() : 0);
+    split_message(codec, z.size(), [&](Range part, std::size_t word) {
+      codec_kernels<T>().encode(codec, z.data<T>() + part.first, part.size, &message[word],
+                                scratch);
+    });
+  }
+
+  void add_decoded(Codec codec, std::span<const std::uint32_t> message, double scale,
+                   Vector& z) override {
+    split_message(codec, z.size(), [&](Range part, std::size_t word) {
+      codec_kernels<T>().add_decoded(codec, &message[word], static_cast<T>(scale),
+                                     z.data<T>() + part.first, part.size);
+    });
+  }
+
   void load(const Batch& batch, const nn::Pass& pass) override {
     load_batch(team_, batch, pass.at<T>(nn::Plan::input));
   }
@@ -76,6 +93,15 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  /// Calls work(elements, their first word). Only signs come in blocks that threads can share.
+  template <class Work>
+  void split_message(Codec codec, std::size_t size, const Work& work) {
+    const bool blocks = codec.kind == Codec::Kind::sign;
+    team_.split(
+        {0, size}, blocks ? 32 * Codec::sign_block : size,
+        [&](Worker& /*worker*/, Range part) { work(part, blocks ? codec.words(part.first) : 0); });
+  }
+
   Team team_;
   std::map<void*, Memory> vectors_;
 };

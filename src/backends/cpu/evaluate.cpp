@@ -14,6 +14,9 @@ constexpr std::size_t map_chunk = 512;
 template <class T>
 HostTerm<T> on_host(const Term& term, std::size_t first) {
   HostTerm<T> host{term.kind, static_cast<T>(term.scale), term.z->data<T>() + first};
+  host.own_scale = static_cast<T>(term.scale * term.inbox.row_sum);
+  if (term.other != nullptr) host.other = term.other->data<T>() + first;
+  host.offset = static_cast<T>(term.offset);
   if (term.inbox.weights.empty()) return host;
   host.copies = term.inbox.copies->data<T>() + first;
   host.pitch = term.z->size();

@@ -71,7 +71,9 @@ class ImageStage final : public nn::Stage {
   }
 
  private:
+  /// What comes before each chunk.
   void announce(Worker& worker, const nn::Pass& pass, Range next, Direction direction) const {
+    team_.attend(worker);
     worker.lookahead().clear();
     if (next.size == 0) return;
     outlet_.announce(pass, next, direction, worker.lookahead());

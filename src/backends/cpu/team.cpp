@@ -33,7 +33,8 @@ class WorkerMode {
 
 }  // namespace
 
-Team::Team(int threads, Precision precision) : precision_(precision) {
+Team::Team(int threads, Precision precision, Background& background)
+    : precision_(precision), background_(background) {
   if (precision == Precision::f64) reserve_blas_buffers(threads);
   for (int index = 0; index < threads; ++index) workers_.emplace_back(index, precision);
 }
@@ -46,6 +47,7 @@ std::size_t Team::reserved_bytes() const {
 
 void Team::run(std::size_t count, const std::function<void(Worker&)>& job) {
   if (count == 0) return;
+  background_.attend();
   std::optional<BlasThreads> blas;
   if (precision_ == Precision::f64) blas.emplace(1);
   if (count == 1) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dunlin/compute/background.hpp>
+
 #include "backends/cpu/multiplier.hpp"
 
 #include <algorithm>
@@ -23,7 +25,7 @@ struct Worker : Multiplier {
 /// run on one thread inside, and the host program's settings are put back afterwards.
 class Team {
  public:
-  Team(int threads, Precision precision);
+  Team(int threads, Precision precision, Background& background);
 
   std::size_t size() const { return workers_.size(); }
   Precision precision() const { return precision_; }
@@ -43,6 +45,11 @@ class Team {
     };
     run(count, std::cref(job));
     return count;
+  }
+
+  /// Lets exchanges advance, if this is the first worker: the one on the calling thread.
+  void attend(const Worker& worker) {
+    if (worker.index == 0) background_.attend();
   }
 
   /// Calls work(worker) for the first worker alone.
@@ -73,6 +80,7 @@ class Team {
   void run(std::size_t count, const std::function<void(Worker&)>& job);
 
   Precision precision_;
+  Background& background_;
   std::deque<Worker> workers_;
   Scratch shared_;
 };

@@ -142,8 +142,7 @@ class Kernels final : public ProductKernels {
     for (std::size_t i = 0; i < m.rows; ++i, out += m.columns) {
       const float* row = m.data + i * m.row_step;
       for (std::size_t j = 0; j < m.columns; ++j) {
-        const auto bits = std::bit_cast<std::uint32_t>(row[j]);
-        out[j] = static_cast<std::uint16_t>((bits + 0x7fff + ((bits >> 16) & 1)) >> 16);
+        out[j] = static_cast<std::uint16_t>(nearest_bf16(std::bit_cast<std::uint32_t>(row[j])));
       }
     }
   }

@@ -35,6 +35,13 @@ HWY_INLINE void combine_at(D d, std::span<const HostTerm<T>> terms, T* result, s
                         DUNLIN_INLINE { z[v] = hn::LoadU(d, term.z + i + v * lanes); });
     if (term.kind == Term::Kind::sign) {
       unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { z[v] = sign(d, z[v]); });
+    } else if (term.kind == Term::Kind::square) {
+      unrolled<Count>([&](std::size_t v) DUNLIN_INLINE { z[v] *= z[v]; });
+    } else if (term.kind == Term::Kind::over_root) {
+      unrolled<Count>([&](std::size_t v) DUNLIN_INLINE {
+        z[v] =
+            z[v] / (hn::Sqrt(hn::LoadU(d, term.other + i + v * lanes)) + hn::Set(d, term.offset));
+      });
     }
     for (std::size_t j = 0; j < term.weights.size(); ++j) {
       const auto weight = hn::Set(d, term.scale * static_cast<T>(term.weights[j]));
@@ -44,7 +51,7 @@ HWY_INLINE void combine_at(D d, std::span<const HostTerm<T>> terms, T* result, s
       });
     }
     unrolled<Count>([&](std::size_t v) DUNLIN_INLINE {
-      sum[v] = hn::MulAdd(hn::Set(d, term.scale), z[v], sum[v]);
+      sum[v] = hn::MulAdd(hn::Set(d, term.own_scale), z[v], sum[v]);
     });
   }
   unrolled<Count>([&](std::size_t v)

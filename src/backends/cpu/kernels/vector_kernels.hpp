@@ -17,6 +17,9 @@ struct HostTerm {
   const T* copies = nullptr;
   std::size_t pitch = 0;
   std::span<const double> weights = {};
+  T own_scale = scale;  ///< of z itself
+  const T* other = nullptr;
+  T offset = 0;
 };
 
 /// Passes over flat arrays.

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <dunlin/api/agent.hpp>
+
+#include <optional>
+
+namespace dunlin {
+
+/// The graph that a user's options name.
+struct GraphChoice {
+  MixingSchedule schedule;
+  std::vector<std::string> nodes = {};  ///< a file's names for the ranks
+  std::string checksum = {};            ///< of a file's W
+
+  /// Empty if the graph is connected.
+  std::string gap() const;
+};
+
+/// The text of the file that --topology names, or nothing for a name.
+std::string graph_text(const AgentOptions& options);
+
+/// Only a file can do without the number of `agents`.
+GraphChoice choose_graph(const AgentOptions& options, std::string_view text,
+                         std::optional<int> agents);
+
+}  // namespace dunlin

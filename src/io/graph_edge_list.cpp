@@ -1,0 +1,120 @@
+#include "base/choice.hpp"
+#include "io/graph_formats.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <map>
+
+namespace dunlin {
+namespace {
+
+struct Columns {
+  std::size_t from = 0;
+  std::size_t to = 1;
+  std::optional<std::size_t> weight = {};
+  bool named = false;
+};
+
+std::optional<std::size_t> column_named(const TextRow& row,
+                                        std::initializer_list<std::string_view> names) {
+  for (std::size_t j = 0; j < row.cells.size(); ++j) {
+    if (std::find(names.begin(), names.end(), lower_case(row.cells[j])) != names.end()) return j;
+  }
+  return std::nullopt;
+}
+
+/// Drops a header with names that we know, and whatever stands above it.
+Columns take_header(std::span<const TextRow>& rows) {
+  constexpr std::size_t most_title_rows = 20;
+  for (std::size_t i = 0; i < std::min(rows.size(), most_title_rows); ++i) {
+    const auto from = column_named(rows[i], {"source", "from", "src", "sender", "node1"});
+    const auto to =
+        column_named(rows[i], {"target", "to", "dst", "dest", "destination", "receiver", "node2"});
+    if (!from || !to || rows[i].cells.size() > rows.back().cells.size() + 4) continue;
+    const Columns columns{*from, *to, column_named(rows[i], {"weight", "w", "value"}), true};
+    if (i + 1 < rows.size() && rows[i + 1].cells.size() <= std::max(*from, *to)) continue;
+    rows = rows.subspan(i + 1);
+    return columns;
+  }
+  return {};
+}
+
+/// Above numbered nodes, rows that start with a word are titles. Above named ones, rows of another
+/// length.
+void drop_titles(std::span<const TextRow>& rows) {
+  const auto is_number = [](const TextRow& row) {
+    return !row.cells.empty() && cell_number(row.cells[0]);
+  };
+  const TextRow& last = rows.back();
+  while (rows.size() > 1 &&
+         (rows[0].cells.size() < 2 ||
+          (is_number(last) ? !is_number(rows[0]) : rows[0].cells.size() != last.cells.size()))) {
+    rows = rows.subspan(1);
+  }
+}
+
+/// 7, 07 and 7.0 are one node. Numbers are ordered by value, and then names with 2 before 10.
+struct Node {
+  std::optional<double> number;
+  std::string name;
+
+  bool operator<(const Node& other) const {
+    if (number || other.number) return number.value_or(HUGE_VAL) < other.number.value_or(HUGE_VAL);
+    return strverscmp(name.c_str(), other.name.c_str()) < 0;
+  }
+};
+
+Node node_at(const TextRow& row, std::size_t column, const std::string& file) {
+  if (column >= row.cells.size() || row.cells[column].empty()) {
+    refuse("{}, line {}: an edge needs two nodes", file, row.line);
+  }
+  const auto number = cell_number(row.cells[column]);
+  if (!number || !std::isfinite(*number)) return {{}, row.cells[column]};
+  if (*number != std::floor(*number)) {
+    refuse("{}, line {}: {} is no node's number, and the file is not a square matrix either", file,
+           row.line, row.cells[column]);
+  }
+  return {number, fmt::format("{:.0f}", *number)};
+}
+
+void require_even_rows(std::span<const TextRow> rows, const std::string& file) {
+  const std::size_t width = rows.back().cells.size();
+  for (const TextRow& row : rows) require_cells(row, width, file);
+  if (width <= 3) return;
+  refuse(
+      "{} has {} rows of {} values: neither a square matrix, nor edges of two nodes and a weight",
+      file, rows.size(), width);
+}
+
+}  // namespace
+
+EdgeTable parse_edge_list(std::span<const TextRow> rows, const std::string& file) {
+  Columns columns = take_header(rows);
+  if (rows.empty()) refuse("{} holds no edges", file);
+  if (!columns.named) {
+    drop_titles(rows);
+    require_even_rows(rows, file);
+    if (rows[0].cells.size() == 3) columns.weight = 2;
+  }
+  std::map<Node, int> ranks;
+  for (const TextRow& row : rows) {
+    for (const std::size_t column : {columns.from, columns.to}) ranks[node_at(row, column, file)];
+  }
+  require_node_count(static_cast<double>(ranks.size()), file);
+  EdgeTable table{.file = file, .has_values = columns.weight.has_value()};
+  for (auto& [node, rank] : ranks) {
+    rank = static_cast<int>(table.nodes.size());
+    table.nodes.push_back(node.name);
+  }
+  for (const TextRow& row : rows) {
+    if (columns.weight >= row.cells.size())
+      refuse("{}, line {}: the weight is missing", file, row.line);
+    table.entries.push_back({ranks.at(node_at(row, columns.from, file)),
+                             ranks.at(node_at(row, columns.to, file)),
+                             columns.weight ? number_at(row, *columns.weight, file) : 1, row.line});
+  }
+  return table;
+}
+
+}  // namespace dunlin
