@@ -64,9 +64,10 @@ Json describe(const GraphChoice& choice, double accuracy, double vector_bytes) {
              {"rho", second},
              {"rho_is_estimated", rho_is_estimated(schedule)},
              {"accuracy", accuracy}};
+  // Without symmetry a disagreement can outlast what ρ promises.
   if (connected)
-    facts["rounds"] =
-        symmetric ? plain_rounds_to_leave(accuracy, second) : rounds_to_leave(accuracy, schedule);
+    facts["rounds"] = std::max(plain_rounds_to_leave(accuracy, second),
+                               symmetric ? 1 : rounds_to_leave(accuracy, schedule));
   if (connected && symmetric)
     facts["chebyshev_rounds"] = chebyshev_rounds_to_leave(accuracy, second);
   facts["mean_bytes_per_step"] = std::llround(degrees.mean * vector_bytes);

@@ -24,6 +24,7 @@ bool accumulates(std::string_view method) {
 struct Curvature {
   double typical = 0;  ///< of the median batch among a few
   double outlier = 0;  ///< what the longest sample adds to the batch that draws it
+  double shared = 0;   ///< the agents' mean of the typical one
 };
 
 Curvature measure_curvature(const Agent& agent, std::size_t batch, const Inputs& inputs,
@@ -46,7 +47,8 @@ Curvature measure_curvature(const Agent& agent, std::size_t batch, const Inputs&
     std::sort(found.begin(), found.end());
     own.typical = found[(found.size() - 1) / 2];
   });
-  return {agent.comm().max(weight * own.typical), agent.comm().max(weight * own.outlier)};
+  return {agent.comm().max(weight * own.typical), agent.comm().max(weight * own.outlier),
+          agent.comm().mean(weight * own.typical)};
 }
 
 /// Two digits read better, and do not depend on how a machine rounds.
@@ -125,7 +127,7 @@ std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch, 
 // small, more still.
 double default_step_size(const Agent& agent, const TrainOptions& options, const Loss& loss,
                          const Inputs& inputs, double weight, bool is_linear) {
-  const auto [curvature, outlier] = measure_curvature(agent, options.batch, inputs, weight);
+  const auto [curvature, outlier, shared] = measure_curvature(agent, options.batch, inputs, weight);
   const double small_batch = std::min(1.0, static_cast<double>(options.batch) / 32);
   if (normalizes(options.method)) {
     return rounded(
@@ -138,9 +140,12 @@ double default_step_size(const Agent& agent, const TrainOptions& options, const 
     size =
         std::min(small_batch * std::min(0.05, 2 / curvature), loss.lipschitz ? 1 : 0.5 / outlier);
   } else {
-    size = small_batch * std::min(0.1, 40 / curvature);
+    size = small_batch * std::min(0.1, accumulates(options.method) ? 80 / shared : 40 / curvature);
   }
-  if (accumulates(options.method)) size /= 2;
+  // Quasi-global momentum damps itself enough for a classifying network.
+  const bool damped = !is_linear && loss.task != Loss::Task::regression &&
+                      lower_case(options.method) == "qg-momentum";
+  if (accumulates(options.method) && !damped) size /= 2;
   return rounded(1 / (1 / size + 4 * options.weight_decay));
 }
 

@@ -89,6 +89,8 @@ void require_even_rows(std::span<const TextRow> rows, const std::string& file) {
 
 }  // namespace
 
+bool has_edge_header(std::span<const TextRow> rows) { return take_header(rows).named; }
+
 EdgeTable parse_edge_list(std::span<const TextRow> rows, const std::string& file) {
   Columns columns = take_header(rows);
   if (rows.empty()) refuse("{} holds no edges", file);

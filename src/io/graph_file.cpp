@@ -27,6 +27,7 @@ EdgeTable parse_graph(std::string_view text, const std::string& file) {
     return parse_matrix_market(rows, head.substr(start, head.find_first_of("\r\n", start) - start),
                                file);
   }
+  if (has_edge_header(rows)) return parse_edge_list(rows, file);
   if (auto matrix = parse_dense_matrix(rows, file)) return *matrix;
   return parse_edge_list(rows, file);
 }

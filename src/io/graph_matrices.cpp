@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace dunlin {
 namespace {
@@ -57,10 +58,14 @@ bool reads_as_edges(const EdgeTable& table) {
 bool has_row_names(const TextRow& header, std::span<const TextRow> body) {
   if (header.cells.size() < body.size()) return false;
   if (header.cells.size() > body.size() && !is_text(header.cells[0])) return false;
-  return std::equal(body.rbegin(), body.rend(), header.cells.rbegin(),
-                    [](const TextRow& row, const std::string& name) {
-                      return !row.cells.empty() && row.cells[0] == name;
-                    });
+  std::set<std::string> names;
+  for (const TextRow& row : body) {
+    if (row.cells.empty() || !names.insert(row.cells[0]).second) return false;
+    if (std::fmod(cell_number(row.cells[0]).value_or(0), 1) != 0) return false;
+  }
+  return std::equal(
+      body.rbegin(), body.rend(), header.cells.rbegin(),
+      [](const TextRow& row, const std::string& name) { return row.cells[0] == name; });
 }
 
 /// Whether a row above a square of numbers is a title or a header, and not more of the numbers.

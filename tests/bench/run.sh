@@ -3,6 +3,8 @@
 #
 #   tests/bench/run.sh [--rounds N] [CASE...]    all cases, or those that start with these words
 #   tests/bench/run.sh subgradients [MODEL...]   checks losses and subgradients against PyTorch
+#   tests/bench/run.sh gossip                    a round beside MPI_Allreduce, and 100,000 random rounds
+#   tests/bench/run.sh slow-link [overlap|accuracy]    over TCP at a limited rate; it needs iproute2
 #
 # It needs micromamba, for the peers' Python, and Debian's dataset-fashion-mnist.
 set -euo pipefail
@@ -11,12 +13,18 @@ here=$(dirname "$0")
 "$here/../../cmake/install-deps.sh"
 # shellcheck source=jobs/environment.sh
 source "$here/../../jobs/environment.sh"
-build release --target dunlin-dsgd dunlin-dmsp >&2
+build release --target dunlin-dsgd dunlin-dmsp gossip-bench >&2
+if [[ ${1:-} == gossip ]]; then
+  on_this_machine 2 --bind-to core "$root/build/release/tests/gossip-bench"
+  exit
+fi
 
 export DUNLIN_PEERS=${DUNLIN_PEERS:-${TMPDIR:-/tmp}/dunlin-peers} PYTHONDONTWRITEBYTECODE=1
 inputs=${DUNLIN_INPUTS:-$root/build/bench}
 "$here/peers/run" 1 make_inputs.py "$inputs"
 if [[ ${1:-} == subgradients ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/subgradients.py" "$(command -v dunlin-dsgd)" "${@:2}"
+elif [[ ${1:-} == slow-link ]]; then
+  PATH=$PATH:/usr/sbin exec unshare --map-root-user --net "$DUNLIN_PEERS/bin/python" "$here/slow_link.py" "$inputs" "${@:2}"
 fi
 exec "$DUNLIN_PEERS/bin/python" "$here/compare.py" "$inputs" "$@"

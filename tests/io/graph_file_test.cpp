@@ -23,6 +23,7 @@ TEST(GraphFile, EverySpellingOfAPathGivesThatPath) {
       "0 1 {'weight': 4}\n1 2 {}\n2 3 {'colour': 'a b', 'weight': 0.5}\n",
       "0 1 1\n1 2 1\n2 3 1\n",
       ",Source,Target,Type,Weight\n0,1,2,Undirected,1.0\n1,2,3,Undirected,2\n2,3,4,Undirected,1\n",
+      "from,to,weight,note\n0,1,1,a\n1,2,1,b\n2,3,1,c\n3,2,1,d",
       "(0, 1)\n(1, 2)\n(2.0, 3)",
       "node9 node10 # rack A\nnode10 node11\nnode2 node9\n",
       "\"a b\",\"c d\"\r\"c d\",e\re,f\r",
