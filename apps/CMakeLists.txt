@@ -8,11 +8,12 @@ add_library(dunlin_job STATIC common/job.cpp common/launch.cpp common/mpi_progra
 target_link_libraries(dunlin_job PUBLIC dunlin_command_line)
 
 add_executable(dunlin-dsgd dsgd.cpp)
-add_executable(dunlin-dmsp dmsp.cpp)
+add_executable(dunlin-dmsp dmsp/main.cpp dmsp/denoise.cpp dmsp/encode.cpp dmsp/learn.cpp)
 target_link_libraries(dunlin-dsgd PRIVATE dunlin_job)
 target_link_libraries(dunlin-dmsp PRIVATE dunlin_job)
 
-add_executable(dunlin-data data/main.cpp data/import.cpp data/info.cpp data/shard.cpp data/synth.cpp)
+add_executable(dunlin-data data/main.cpp data/import.cpp data/info.cpp data/patches.cpp
+  data/shard.cpp data/synth.cpp)
 target_link_libraries(dunlin-data PRIVATE dunlin_command_line)
 
 add_executable(dunlin-graph graph.cpp)

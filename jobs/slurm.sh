@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 # run_or_requeue COMMAND...
 run_or_requeue() {
-  local signalled=false status=0 step
+  local signalled=false status=0 job=$SLURM_JOB_ID step
   # SLURM's warning of the time limit reaches only this shell, and only while it is in `wait`.
   trap 'signalled=true; kill -USR1 "${step:-}" 2>/dev/null || true' USR1
   srun --kill-on-bad-exit --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" "$@" &
@@ -15,8 +15,10 @@ run_or_requeue() {
   wait "$step" || status=$?
   # When the first rank ends with 75, SLURM may kill the others, which changes srun's status.
   if ((status == 75)) || { $signalled && ((status > 128)); }; then
-    echo "Requeueing job $SLURM_JOB_ID."
-    scontrol requeue "$SLURM_JOB_ID"
+    # One task of an array has the id of the whole array.
+    [[ -v SLURM_ARRAY_JOB_ID ]] && job=${SLURM_ARRAY_JOB_ID}_$SLURM_ARRAY_TASK_ID
+    echo "Requeueing job $job."
+    scontrol requeue "$job"
   fi
   return "$status"
 }

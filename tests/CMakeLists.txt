@@ -45,7 +45,7 @@ foreach(instructions AVX2 SSE41)
               ${launch} 1 ${tests} --gtest_filter=Cpu*:Network*)
 endforeach()
 foreach(suite BadInput DataTool Import Train Learn RunFolder Faults StartFrom Formats Graphs
-              Reference)
+              DictionaryTools Reference)
   dunlin_test(commands-${suite} command-tests --gtest_filter=${suite}.*)
 endforeach()
 set_tests_properties(commands-Reference PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")

@@ -72,7 +72,7 @@ for ((round = 0; killed < kills; round++)); do
     timeless=1,2,4- command=(dunlin-dsgd train --data "$here/fixtures/1/images.h5" --model resnet20
       --augment --method dsgd-t --batch 4 --steps 40 --seed "$round")
   else
-    timeless=1,3- command=(dunlin-dmsp learn --data signals.h5 --iterations 150 --seed "$round")
+    timeless=1,3- command=(dunlin-dmsp learn --data signals.h5 --iterations 30 --refine 120 --seed "$round")
   fi
   rm -rf alone run
   on_this_machine $ranks "${command[@]}" --out alone >log 2>&1

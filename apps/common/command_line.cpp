@@ -22,7 +22,7 @@ std::string usage(const Program& program) {
   std::string text =
       fmt::format("{}\n\nUsage: {} COMMAND [OPTIONS]\n\n", program.summary, program.name);
   for (const Command& command : program.commands) {
-    text += fmt::format("  {:<8}{}\n", command.name, command.summary);
+    text += fmt::format("  {:<9}{}\n", command.name, command.summary);
   }
   return text + fmt::format("\n{} COMMAND --help lists a command's options.\n", program.name);
 }

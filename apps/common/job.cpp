@@ -9,7 +9,7 @@
 namespace dunlin::app {
 namespace {
 
-Settings read_config(const std::string& path) {
+Config read_config(const std::string& path) {
   const Communicator comm(MPI_COMM_WORLD);
   std::string text;
   comm.together([&] {
@@ -21,7 +21,28 @@ Settings read_config(const std::string& path) {
     }
     text = read_file(path);
   });
-  return parse_toml(comm.broadcast(text), path).options;
+  return parse_toml(comm.broadcast(text), path);
+}
+
+/// " name=value" for each setting that the run has filled in itself.
+std::string filled_in(const Settings& given, const Settings& effective) {
+  std::string text;
+  for (const auto& [name, value] : effective) {
+    if (!given.contains(name) || given.at(name) != value)
+      text += fmt::format(" {}={}", name, to_text(value));
+  }
+  return text + ' ';
+}
+
+/// Where the command line changes the run, what an earlier one filled in may no longer suit.
+Settings options_to_keep(Config config, bool changed) {
+  if (!changed || !config.run.contains("filled-in")) return config.options;
+  const std::string automatic = to_text(config.run.at("filled-in"));
+  std::erase_if(config.options, [&](const auto& entry) {
+    return automatic.find(fmt::format(" {}={} ", entry.first, to_text(entry.second))) !=
+           std::string::npos;
+  });
+  return config.options;
 }
 
 }  // namespace
@@ -32,15 +53,20 @@ Job::Job(std::string solver, const Options& own)
       options_(shared_.declare(solver_ == "train", own)) {
   claim_.defaults = recorded_settings(options_);
   // Inputs may move: their checksums stand for them.
-  claim_.free = {"data",    "test",   "out",        "start-from",
-                 "threads", "device", "time-limit", "checkpoint-every"};
+  claim_.free = {"data",     "test",   "out",        "start-from",
+                 "threads",  "device", "time-limit", "checkpoint-every",
+                 "filled-in"};
 }
 
 void Job::parse(const Arguments& arguments, const std::function<void()>& apply_preset) {
   const Settings typed = read_arguments(arguments, options_);
   require_whole_job();
   const std::string config = typed.contains("config") ? to_text(typed.at("config")) : "";
-  const Settings stored = config.empty() ? Settings{} : read_config(config);
+  const bool changes = std::any_of(typed.begin(), typed.end(), [&](const auto& entry) {
+    return entry.first != "config" && (entry.first == "data" || !claim_.free.contains(entry.first));
+  });
+  const Settings stored =
+      config.empty() ? Settings{} : options_to_keep(read_config(config), changes);
   apply(options_, stored, config);
   apply(options_, typed, "the command line");
   if (apply_preset) {
@@ -54,6 +80,7 @@ void Job::parse(const Arguments& arguments, const std::function<void()>& apply_p
   require(shared_.out, "--out");
   check_checkpoint_options(checkpoints());
   if (!shared_.time_limit.empty()) time_limit_ = parse_time_limit(shared_.time_limit);
+  given_ = recorded_settings(options_);
   agent_.emplace(MPI_COMM_WORLD, shared_.agent);
   shared_.agent = agent_->options();
   on_root([&] { progress_.emplace(shared_.progress); });
@@ -74,12 +101,7 @@ Samples Job::load(const std::string& role, const std::string& path, bool with_ta
 void Job::load_start(const std::function<std::span<const double>(const Path&)>& read) {
   if (shared_.start_from.empty()) return;
   comm().together([&] {
-    require_readable(shared_.start_from);
-    const bool is_run = std::filesystem::is_directory(shared_.start_from);
-    const Path path = is_run ? result_path(shared_.start_from) : Path(shared_.start_from);
-    if (!std::filesystem::exists(path)) {
-      refuse("--start-from needs a finished run, and {} has no result.h5", shared_.start_from);
-    }
+    const Path path = finished_result(shared_.start_from);
     claim_.inputs.push_back(path);
     claim_.config.run["start"] = fmt::format("a result with checksum {:08x}", checksum(read(path)));
   });
@@ -89,6 +111,7 @@ bool Job::begin() {
   on_root([&] {
     Config& config = claim_.config;
     config.options = recorded_settings(options_);
+    config.run["filled-in"] = filled_in(given_, config.options);
     for (const char* name : {"data", "test", "out", "start-from"}) {
       const auto path = config.options.find(name);
       if (path == config.options.end()) continue;

@@ -24,6 +24,7 @@ class Job {
   void parse(const Arguments& arguments, const std::function<void()>& apply_preset = {});
 
   Agent& agent() { return *agent_; }
+  Path folder() const { return shared_.out; }
 
   /// Loads --data, or the same datasets from another `path`. A checksum under `role` tells one
   /// run's data from another's.
@@ -54,6 +55,7 @@ class Job {
   std::string solver_;
   SharedOptions shared_;
   Options options_;
+  Settings given_;  ///< the options before the run fills any in
   Claim claim_;
   double time_limit_ = HUGE_VAL;
   double reading_seconds_ = 0;

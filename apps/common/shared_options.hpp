@@ -10,6 +10,9 @@ namespace dunlin::app {
 /// Those that choose a graph and its weights.
 Options graph_options(AgentOptions& agent);
 
+/// The precision, the device, its threads, and the seed.
+Options device_options(AgentOptions& agent);
+
 /// The options that both solvers take.
 struct SharedOptions {
   /// All options of a solver, with its `own` among them.

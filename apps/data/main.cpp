@@ -13,6 +13,8 @@ int main(int argc, char** argv) {
         "dunlin-data shard train.h5 --shards 16 --out shards", shard},
        {"synth", "Draws sparse combinations of the atoms of a random dictionary.",
         "dunlin-data synth --dimension 50 --samples 20000 --sparsity 0.3 --out signals.h5", synth},
+       {"patches", "Cuts an image into overlapping patches.",
+        "dunlin-data patches photo.png --size 8 --out patches.h5", patches},
        {"info", "Describes a file or a folder of shards.", "dunlin-data info train.h5", info}}};
   return run_alone(program, argc, argv);
 }

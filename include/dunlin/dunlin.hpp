@@ -1,6 +1,7 @@
 #pragma once
 
 #include <dunlin/api/agent.hpp>
+#include <dunlin/api/denoising.hpp>
 #include <dunlin/api/learning.hpp>
 #include <dunlin/api/training.hpp>
 #include <dunlin/io/dataset.hpp>

@@ -48,15 +48,17 @@ void require_node_memory(Agent& agent, double more_bytes) {
 
 Identity identity_of(const Agent& agent, const Samples& samples, std::span<const double> start) {
   const AgentOptions& o = agent.options();
-  return {fmt::format("samples = {:08x}", checksum(samples)),
-          fmt::format("start = {:08x}", checksum(start)),
-          fmt::format("precision = {}", o.precision),
-          fmt::format("seed = {}", o.seed),
-          fmt::format("topology = {}",
-                      agent.graph_checksum().empty() ? o.topology : agent.graph_checksum()),
-          fmt::format("weights = {}", o.weights),
-          fmt::format("directed = {}", o.directed),
-          fmt::format("time-varying = {}", o.time_varying)};
+  Identity identity;
+  add_line(identity, "samples", checksum(samples));
+  add_line(identity, "start", checksum(start));
+  add_line(identity, "precision", o.precision);
+  add_line(identity, "seed", o.seed);
+  add_line(identity, "topology",
+           agent.graph_checksum().empty() ? o.topology : agent.graph_checksum());
+  add_line(identity, "weights", o.weights);
+  add_line(identity, "directed", o.directed);
+  add_line(identity, "time-varying", o.time_varying);
+  return identity;
 }
 
 Metric peak_memory(const Communicator& comm) {

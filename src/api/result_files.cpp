@@ -47,9 +47,15 @@ TrainResult read_model(const Path& path) {
   return result;
 }
 
-void write_dictionary(hdf5::Writer& file, std::span<const double> atoms, std::size_t features,
-                      hid_t type) {
-  file.write("dictionary", atoms, {atoms.size() / features, features}, type);
+void write_dictionary(hdf5::Writer& file, const LearnResult& result, hid_t type) {
+  file.write("dictionary", result.dictionary, {result.atoms, result.offset.size()}, type);
+  file.write_list("offset", result.offset);
+}
+
+std::vector<double> read_offset(const Path& path, std::size_t features) {
+  std::vector<double> offset = stored_list(hdf5::Reader(path), "offset");
+  offset.resize(features);
+  return offset;
 }
 
 std::vector<double> read_dictionary(const Path& path, std::size_t features) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/api/learning.hpp>
 #include <dunlin/api/training.hpp>
 
 #include "io/hdf5_writer.hpp"
@@ -13,10 +14,12 @@ void write_model(hdf5::Writer& file, const TrainResult& result, hid_t type);
 /// All but the summary and this agent's own parameters.
 TrainResult read_model(const Path& path);
 
-void write_dictionary(hdf5::Writer& file, std::span<const double> atoms, std::size_t features,
-                      hid_t type);
+void write_dictionary(hdf5::Writer& file, const LearnResult& result, hid_t type);
 
 /// Refuses atoms of another number of `features`.
 std::vector<double> read_dictionary(const Path& path, std::size_t features);
+
+/// Zeros for a result that has none.
+std::vector<double> read_offset(const Path& path, std::size_t features);
 
 }  // namespace dunlin

@@ -10,14 +10,24 @@ namespace {
 
 constexpr std::int64_t most_steps = 1'000'000'000'000;
 
-/// Whether a step's length does not depend on the subgradient's.
-bool normalizes(std::string_view method) {
-  return lower_case(method) == "dsignsgd" || lower_case(method) == "adam";
-}
+bool normalizes(std::string_view method) { return step_kind(method) == StepKind::normalized; }
 
-/// Whether the method's momentum adds subgradients up, and does not average them.
-bool accumulates(std::string_view method) {
-  return lower_case(method) == "all-reduce" || lower_case(method) == "qg-momentum";
+/// Where only W's columns sum to 1, an agent's step is divided by its weight, which is at times
+/// far under 1. This is a low quantile of those weights.
+double low_weight(Agent& agent, const GossipOptions& options) {
+  constexpr std::int64_t steps = 300;
+  Gossip gossip(agent.gossip(), options);
+  if (gossip.schedule().kind() != Stochastic::columns) return 1;
+  Vector w(agent.device(), 1);
+  w.write(std::array{1.0});
+  Channel channel(gossip, w, Stochastic::columns);
+  std::vector<double> seen;
+  for (std::int64_t k = 1; k <= steps; ++k) {
+    w = channel.mix(w, k * options.local_steps - 1);
+    seen.push_back(w.to_host()[0]);
+  }
+  std::sort(seen.begin(), seen.end());
+  return agent.comm().min(seen[steps / 50]);
 }
 
 /// What least squares on these inputs would see, on the agent where it is largest.
@@ -84,27 +94,24 @@ void check_options(const TrainOptions& options) {
 }
 
 void add_identity(const TrainOptions& options, std::int64_t steps, Identity& identity) {
-  const auto add = [&](std::string_view name, const auto& value) {
-    identity.push_back(fmt::format("{} = {}", name, value));
-  };
-  add("model", options.model);
-  add("loss", options.loss);
-  add("l1", options.l1);
-  add("weight-decay", options.weight_decay);
-  add("method", options.method);
-  add("momentum", options.momentum);
-  add("steps", steps);
-  add("batch", options.batch);
-  add("step-size", *options.step_size);
-  add("schedule", options.schedule);
-  add("init", options.init);
-  add("standardize", options.standardize);
-  add("augment", options.augment);
-  add("rounds", options.gossip.rounds);
-  add("chebyshev", options.gossip.chebyshev);
-  add("local-steps", options.gossip.local_steps);
-  add("compress", options.gossip.compress);
-  add("consensus-step", options.gossip.consensus_step.value_or(0));
+  add_line(identity, "model", options.model);
+  add_line(identity, "loss", options.loss);
+  add_line(identity, "l1", options.l1);
+  add_line(identity, "weight-decay", options.weight_decay);
+  add_line(identity, "method", options.method);
+  add_line(identity, "momentum", options.momentum);
+  add_line(identity, "steps", steps);
+  add_line(identity, "batch", options.batch);
+  add_line(identity, "step-size", *options.step_size);
+  add_line(identity, "schedule", options.schedule);
+  add_line(identity, "init", options.init);
+  add_line(identity, "standardize", options.standardize);
+  add_line(identity, "augment", options.augment);
+  add_line(identity, "rounds", options.gossip.rounds);
+  add_line(identity, "chebyshev", options.gossip.chebyshev);
+  add_line(identity, "local-steps", options.gossip.local_steps);
+  add_line(identity, "compress", options.gossip.compress);
+  add_line(identity, "consensus-step", options.gossip.consensus_step.value_or(0));
 }
 
 std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch, bool by_step_size) {
@@ -125,7 +132,7 @@ std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch, 
 // With input curvature L, least squares is stable on any graph below about 1/L. A loss of bounded
 // slope takes several times that and need not fear outliers, and a network, whose layers start
 // small, more still.
-double default_step_size(const Agent& agent, const TrainOptions& options, const Loss& loss,
+double default_step_size(Agent& agent, const TrainOptions& options, const Loss& loss,
                          const Inputs& inputs, double weight, bool is_linear) {
   const auto [curvature, outlier, shared] = measure_curvature(agent, options.batch, inputs, weight);
   const double small_batch = std::min(1.0, static_cast<double>(options.batch) / 32);
@@ -133,6 +140,7 @@ double default_step_size(const Agent& agent, const TrainOptions& options, const 
     return rounded(
         std::min(is_linear ? 0.01 : 1e-3 * std::sqrt(small_batch), 0.03 / std::sqrt(curvature)));
   }
+  const StepKind kind = step_kind(options.method);
   double size = 0;
   if (is_linear) {
     size = std::min(0.3, loss.lipschitz ? 4 / curvature : 1 / (2.5 * curvature + outlier));
@@ -140,12 +148,12 @@ double default_step_size(const Agent& agent, const TrainOptions& options, const 
     size =
         std::min(small_batch * std::min(0.05, 2 / curvature), loss.lipschitz ? 1 : 0.5 / outlier);
   } else {
-    size = small_batch * std::min(0.1, accumulates(options.method) ? 80 / shared : 40 / curvature);
+    size = small_batch * std::min(0.1, kind == StepKind::plain ? 40 / curvature : 80 / shared);
   }
-  // Quasi-global momentum damps itself enough for a classifying network.
-  const bool damped = !is_linear && loss.task != Loss::Task::regression &&
-                      lower_case(options.method) == "qg-momentum";
-  if (accumulates(options.method) && !damped) size /= 2;
+  const bool classifying_network = !is_linear && loss.task != Loss::Task::regression;
+  if (kind == StepKind::accumulated || (kind == StepKind::damped && !classifying_network))
+    size /= 2;
+  if (kind == StepKind::plain) size *= std::min(1.0, 3 * low_weight(agent, options.gossip));
   return rounded(1 / (1 / size + 4 * options.weight_decay));
 }
 

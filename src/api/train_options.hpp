@@ -18,7 +18,7 @@ std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch, 
 
 /// Collective. A first step size that suits the model, the method and the scale of the inputs.
 /// `weight` is that of this agent's loss.
-double default_step_size(const Agent& agent, const TrainOptions& options, const Loss& loss,
+double default_step_size(Agent& agent, const TrainOptions& options, const Loss& loss,
                          const Inputs& inputs, double weight, bool is_linear);
 
 }  // namespace dunlin

@@ -94,7 +94,7 @@ class Training::Run final : public Iteration {
     nn::Plan plan;
     comm().together([&] { plan = plan_of(options, data_, loss.task); });
     settle_schedule(options, loss, /*is_linear=*/plan.operations.size() == 1);
-    if (!loss.lipschitz) last_ceiling_ = 100 * (1 + data_.mean_squared_target(comm()));
+    if (loss.task == Loss::Task::regression) last_ceiling_ *= 1 + data_.mean_squared_target(comm());
     const bool draws = choose<bool>("init", options.init, {{"uniform", true}, {"zeros", false}});
     EmpiricalRisk::Terms terms{loss, {options.l1, options.weight_decay}, weight_};
     if (options.augment) {
@@ -200,7 +200,7 @@ class Training::Run final : public Iteration {
   double weight_;       ///< d·mᵢ/m
   std::int64_t epoch_;  ///< in steps
   std::int64_t steps_ = 0;
-  double last_ceiling_ = HUGE_VAL;
+  double last_ceiling_ = 100;
   std::optional<StepSchedule> schedule_;
   std::optional<Parts> parts_;
   Identity identity_;

@@ -2,12 +2,14 @@
 
 #include "base/fail.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <string>
 
 namespace dunlin {
@@ -39,6 +41,15 @@ std::int64_t peak_memory_bytes() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   return usage.ru_maxrss * 1024;
+}
+
+void forget(std::span<std::byte> bytes, std::size_t& done) {
+  constexpr std::size_t unit = 2 << 20;
+  void* start = bytes.data() + done;
+  std::size_t size = bytes.size() - done;
+  if (std::align(unit, unit, start, size) == nullptr) return;
+  madvise(start, size / unit * unit, MADV_DONTNEED);
+  done = bytes.size() - size % unit;
 }
 
 void require_memory(double bytes, std::string_view what) {

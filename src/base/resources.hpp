@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <span>
 #include <string_view>
 
 namespace dunlin {
@@ -17,6 +18,10 @@ class Stopwatch {
 
 /// The largest resident size that this process has had.
 std::int64_t peak_memory_bytes();
+
+/// Gives the pages of bytes that will not be read again back to the system, a few MB at a time.
+/// `done` counts those that have gone, between calls on a growing span.
+void forget(std::span<std::byte> bytes, std::size_t& done);
 
 /// Refuses `what` if its `bytes` exceed the memory of this node, or of the job or container on it.
 void require_memory(double bytes, std::string_view what);

@@ -54,6 +54,20 @@ Matrix polar(const Matrix& m, const Matrix& guide) {
   return factors.u * factors.v_transposed;
 }
 
+Matrix pseudo_inverse(const Matrix& m) {
+  const auto rows = static_cast<lapack_int>(m.rows());
+  const auto columns = static_cast<lapack_int>(m.cols());
+  Matrix copy = m;
+  Matrix solutions = Matrix::Identity(columns, columns);
+  std::vector<lapack_int> pivots(rows);
+  lapack_int rank = 0;
+  const lapack_int info =
+      LAPACKE_dgelsy(LAPACK_COL_MAJOR, columns, rows, columns, copy.data(), columns,
+                     solutions.data(), columns, pivots.data(), 1e-15, &rank);
+  if (info != 0) fail("LAPACK's least squares failed with code {}", info);
+  return solutions.leftCols(rows);
+}
+
 Spectrum spectrum(const Matrix& symmetric) {
   require_finite(symmetric);
   const auto n = static_cast<lapack_int>(symmetric.rows());

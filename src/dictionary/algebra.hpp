@@ -28,6 +28,9 @@ Matrix polar(const Matrix& m);
 /// with one guide then agree.
 Matrix polar(const Matrix& m, const Matrix& guide);
 
+/// Of a matrix that has no more rows than columns.
+Matrix pseudo_inverse(const Matrix& m);
+
 /// Of a symmetric matrix, from its upper triangle: ascending values, and a vector in each row.
 struct Spectrum {
   Row values;

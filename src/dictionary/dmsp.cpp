@@ -6,63 +6,77 @@
 #include <utility>
 
 namespace dunlin::dictionary {
-
-Dmsp::Dmsp(Vector samples, Matrix start, Recipe recipe, Gossip& gossip, L4Gradient& gradient)
-    : samples_(std::move(samples)),
-      start_(std::move(start)),
-      count_(samples_.size() / start_.rows()),
-      recipe_(recipe),
-      gradient_(gradient),
-      a_(samples_.device(), start_.size()),
-      channel_(gossip, a_, Stochastic::columns) {
-  a_.write(elements(start_));
-  if (!recipe.shift || count_ == 0) return;
-  // 3pv², with v the mean squared entry, is what Gaussian samples would add to G along A.
-  const double v = std::pow(norm(samples_), 2) / static_cast<double>(samples_.size());
-  full_shift_ = 3 * static_cast<double>(count_) * v * v;
-}
+namespace {
 
 /// G = (AY)^∘3 Yᵀ − shift × A;  S ← mix(S + G − G_old), or mix(G) without tracking;  A = polar(S)
-void Dmsp::step(std::int64_t k) {
-  const Range seen = rows(k);
-  DeferredError error;
-  error.attempt([&] { gradient_.compute(samples_, seen, a_, g_); });
-  if (recipe_.shift || seen.size < count_) {
-    const double weight =
-        static_cast<double>(count_) / std::max(static_cast<double>(seen.size), 1.0);
-    g_ = weight * g_ - shift(k) * a_;
+class Dmsp final : public Learner {
+ public:
+  Dmsp(const Workplace& place, Recipe recipe)
+      : Learner(place.start),
+        place_(place),
+        recipe_(recipe),
+        a_(place.samples.device(), atoms_.size()),
+        channel_(place.gossip, a_, Stochastic::columns) {
+    if (!recipe.shift || place.count() == 0) return;
+    // 3pv², with v the mean squared entry, is what Gaussian samples would add to G along A.
+    const double v = std::pow(norm(place.samples), 2) / static_cast<double>(place.samples.size());
+    full_shift_ = 3 * static_cast<double>(place.count()) * v * v;
   }
-  s_ = recipe_.track ? g_ - last_g_ + s_ : Expression(g_);
-  std::swap(g_, last_g_);
-  s_ = channel_.mix(s_, k);
-  error.rethrow();
 
-  Matrix next(estimate_.rows(), estimate_.cols());
-  s_.read(elements(next));
-  next = polar(next, start_);
-  change_ = k < recipe_.warm_up ? HUGE_VAL : (next - estimate_).rowwise().norm().maxCoeff();
-  estimate_ = std::move(next);
-  a_.write(elements(estimate_));
-}
+  void step(std::int64_t k) override {
+    const Range seen = rows(k);
+    DeferredError error;
+    a_.write(elements(atoms_));
+    error.attempt([&] { place_.passes.l4_gradient(place_.samples, seen, a_, g_); });
+    if (recipe_.shift || seen.size < place_.count()) {
+      const double weight =
+          static_cast<double>(place_.count()) / std::max(static_cast<double>(seen.size), 1.0);
+      g_ = weight * g_ - shift(k) * a_;
+    }
+    s_ = recipe_.track ? g_ - last_g_ + s_ : Expression(g_);
+    std::swap(g_, last_g_);
+    s_ = channel_.mix(s_, k);
+    error.rethrow();
 
-State Dmsp::state() {
-  return {{"estimate", elements(estimate_)}, {"a", &a_}, {"s", &s_}, {"last_g", &last_g_}};
-}
+    Matrix mixed(atoms_.rows(), atoms_.cols());
+    s_.read(elements(mixed));
+    move_to(polar(mixed, place_.start));
+    if (k < recipe_.warm_up) change_ = HUGE_VAL;
+  }
 
-Range Dmsp::rows(std::int64_t k) const {
-  const Range all{0, count_};
-  if (k >= recipe_.warm_up) return all;
-  const std::size_t parts = std::max<std::size_t>(
-      std::min(static_cast<std::size_t>(1 / recipe_.warm_up_share), count_), 1);
-  return all.part(k % parts, parts);
-}
+  State state() override { return {{"atoms", elements(atoms_)}, {"s", &s_}, {"last_g", &last_g_}}; }
 
-// The shift speeds up white data severalfold, but on other data the iteration may then cycle. So
-// it fades if the run lasts, and leaves the paper's iteration, which only ever climbs.
-double Dmsp::shift(std::int64_t k) const {
-  constexpr double gone_at = 60;
-  constexpr double fading = 20;
-  return full_shift_ * std::clamp((gone_at - static_cast<double>(k)) / fading, 0.0, 1.0);
+ private:
+  Range rows(std::int64_t k) const {
+    const Range all{0, place_.count()};
+    if (k >= recipe_.warm_up) return all;
+    const std::size_t parts = std::max<std::size_t>(
+        std::min(static_cast<std::size_t>(1 / recipe_.warm_up_share), all.size), 1);
+    return all.part(k % parts, parts);
+  }
+
+  // The shift speeds up white data severalfold, but on other data the iteration may then cycle. So
+  // it fades if the run lasts, and leaves the paper's iteration, which only ever climbs.
+  double shift(std::int64_t k) const {
+    constexpr double gone_at = 60;
+    constexpr double fading = 20;
+    return full_shift_ * std::clamp((gone_at - static_cast<double>(k)) / fading, 0.0, 1.0);
+  }
+
+  const Workplace& place_;
+  Recipe recipe_;
+  double full_shift_ = 0;
+  Vector a_;
+  Vector g_ = zeros_like(a_);
+  Vector last_g_ = zeros_like(a_);
+  Vector s_ = zeros_like(a_);
+  Channel channel_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_dmsp(const Workplace& place, Recipe recipe) {
+  return std::make_unique<Dmsp>(place, recipe);
 }
 
 }  // namespace dunlin::dictionary

@@ -2,8 +2,19 @@
 
 #include "base/fail.hpp"
 #include "dictionary/matching.hpp"
+#include "dictionary/matching_pursuit.hpp"
 
 namespace dunlin::dictionary {
+
+std::array<double, 2> approximation_sums(const Vector& samples, std::size_t most,
+                                         const Matrix& atoms, Eigen::Index nonzeros) {
+  const std::size_t n = atoms.cols();
+  const std::size_t count = samples.size() / n;
+  Matrix y(std::min(count, most), n);
+  for (Eigen::Index i = 0; i < y.rows(); ++i) samples.read({&y(i, 0), n}, i * count / y.rows() * n);
+  const Matrix unit = atoms.rowwise().normalized();
+  return {(y - pursue(y, unit, nonzeros) * unit).squaredNorm(), y.squaredNorm()};
+}
 
 Truth::Truth(const Matrix& atoms)
     : atoms_(atoms.rowwise().normalized()),

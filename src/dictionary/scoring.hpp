@@ -11,6 +11,10 @@ struct Score {
   double atom_error = 0;
 };
 
+/// Σ‖y − ŷ‖² and Σ‖y‖² over at most `most` evenly spaced samples, where ŷ is made of so many atoms.
+std::array<double, 2> approximation_sums(const Vector& samples, std::size_t most,
+                                         const Matrix& atoms, Eigen::Index nonzeros);
+
 /// The atoms behind synthetic data, one in each row.
 class Truth {
  public:

@@ -1,10 +1,10 @@
 #include "dictionary/whitening.hpp"
 
 #include "base/fail.hpp"
+#include "base/resources.hpp"
 #include "data/statistics.hpp"
 
 #include <cfloat>
-#include <optional>
 
 namespace dunlin::dictionary {
 namespace {
@@ -28,25 +28,6 @@ void for_blocks(const Samples& samples, double scale, const Visit& visit) {
   }
 }
 
-/// The mean over all samples of what `add` sums up. The count travels with the sums.
-template <class Add>
-Matrix gossip_mean(const Communicator& comm, Gossip& gossip, Device& exact, std::size_t count,
-                   Index rows, Index columns, const Add& add) {
-  Matrix sums;
-  std::optional<Vector> z;
-  std::optional<Channel> channel;
-  comm.together([&] {
-    sums.setZero(rows + 1, columns);
-    add(sums.topRows(rows));
-    sums(rows, 0) = static_cast<double>(count);
-    z.emplace(exact, sums.size()).write(elements(sums));
-    channel.emplace(gossip, *z, Stochastic::columns);
-  });
-  *z = channel->mix(*z, 0);
-  z->read(elements(sums));
-  return sums.topRows(rows) / sums(rows, 0);
-}
-
 }  // namespace
 
 Matrix Coordinates::atoms(const Matrix& found) const {
@@ -57,6 +38,10 @@ Matrix Coordinates::inside(const Matrix& atoms) const {
   return (whitens() ? Matrix(atoms * forth) : atoms).rowwise().normalized();
 }
 
+Row Coordinates::sample(const Row& point) const {
+  return (whitens() ? Row(mean + point * back) : point) / scale;
+}
+
 double safe_scale(const Communicator& comm, const Samples& samples) {
   const double largest = comm.max(largest_magnitude(samples));
   if (largest < DBL_MIN) refuse("{} holds only zeros", samples.name);
@@ -64,19 +49,21 @@ double safe_scale(const Communicator& comm, const Samples& samples) {
 }
 
 // Features are first brought to one deviation, so that their units cannot hide a direction.
-Coordinates whiten(const Communicator& comm, Gossip& gossip, Device& exact, const Samples& samples,
-                   double scale, std::uint64_t seed) {
+Coordinates whiten(const Communicator& comm, GossipSum& sum, const Samples& samples, double scale,
+                   std::uint64_t seed) {
   const auto n = static_cast<Index>(samples.shape.size());
   Coordinates result{scale};
-  result.mean = gossip_mean(comm, gossip, exact, samples.size(), 1, n, [&](auto sum) {
+  const Row sums = sum(1, n + 1, [&](Eigen::Ref<Matrix> own) {
+    own(0, n) = static_cast<double>(samples.size());
     for_blocks(samples, scale, [&](std::size_t /*first*/, const Matrix& block) {
-      for (const auto& row : block.rowwise()) sum.row(0) += row;
+      for (const auto& row : block.rowwise()) own.row(0).head(n) += row;
     });
   });
-  const Matrix covariance = gossip_mean(comm, gossip, exact, samples.size(), n, n, [&](auto sum) {
+  result.mean = sums.head(n) / sums[n];
+  const Matrix covariance = sum(n, n, [&](Eigen::Ref<Matrix> own) {
     for_blocks(samples, scale, [&](std::size_t /*first*/, Matrix& block) {
       block.rowwise() -= result.mean;
-      sum.template selfadjointView<Eigen::Upper>().rankUpdate(block.transpose());
+      own.selfadjointView<Eigen::Upper>().rankUpdate(block.transpose(), 1 / sums[n]);
     });
   });
 
@@ -108,16 +95,24 @@ Coordinates whiten(const Communicator& comm, Gossip& gossip, Device& exact, cons
   return result;
 }
 
-Vector transform(const Samples& samples, const Coordinates& coordinates, Device& device) {
+Vector transform(Samples samples, const Coordinates& coordinates, Device& device) {
   const std::size_t n = coordinates.whitens() ? coordinates.forth.cols() : samples.shape.size();
   Vector result(device, samples.size() * n);
   Matrix white;
+  std::size_t forgotten = 0;
   for_blocks(samples, coordinates.scale, [&](std::size_t first, Matrix& block) {
     if (coordinates.whitens()) {
       block.rowwise() -= coordinates.mean;
       white.noalias() = block * coordinates.forth;
     }
     result.write(elements(coordinates.whitens() ? white : block), first * n);
+    std::visit(
+        [&](auto& values) {
+          forget(std::as_writable_bytes(
+                     std::span(values).first((first + block.rows()) * samples.shape.size())),
+                 forgotten);
+        },
+        samples.values);
   });
   return result;
 }

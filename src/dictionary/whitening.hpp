@@ -1,9 +1,8 @@
 #pragma once
 
 #include <dunlin/data/samples.hpp>
-#include <dunlin/gossip/gossip.hpp>
 
-#include "dictionary/algebra.hpp"
+#include "dictionary/gossip_sum.hpp"
 
 namespace dunlin::dictionary {
 
@@ -22,17 +21,20 @@ struct Coordinates {
 
   /// The other way.
   Matrix inside(const Matrix& atoms) const;
+
+  /// A point there, in the data's own coordinates.
+  Row sample(const Row& point) const;
 };
 
 /// Collective. A power of two that brings the largest magnitude near 1, so cubes cannot overflow.
 double safe_scale(const Communicator& comm, const Samples& samples);
 
-/// Collective. Agrees on the mean and the covariance by an `averaging` gossip, in f64 on the device
-/// `exact`. Directions in which the samples do not vary are dropped.
-Coordinates whiten(const Communicator& comm, Gossip& gossip, Device& exact, const Samples& samples,
-                   double scale, std::uint64_t seed);
+/// Collective. Agrees on the mean and the covariance. Directions in which the samples do not vary
+/// are dropped.
+Coordinates whiten(const Communicator& comm, GossipSum& sum, const Samples& samples, double scale,
+                   std::uint64_t seed);
 
-/// The samples in those coordinates, on a device.
-Vector transform(const Samples& samples, const Coordinates& coordinates, Device& device);
+/// The samples in those coordinates, on a device. Their own memory is given back as it goes.
+Vector transform(Samples samples, const Coordinates& coordinates, Device& device);
 
 }  // namespace dunlin::dictionary

@@ -1,6 +1,6 @@
 #include <dunlin/gossip/gossip.hpp>
 
-#include "base/fail.hpp"
+#include "base/choice.hpp"
 #include "base/resources.hpp"
 #include "comm/check.hpp"
 #include "gossip/links.hpp"
@@ -42,6 +42,8 @@ Gossip::Gossip(const Gossip& other, GossipOptions options)
 
 const MixingSchedule& Gossip::schedule() const { return links_->schedule(); }
 
+double Gossip::rho() const { return links_->rho(); }
+
 std::int64_t Gossip::rounds_to_leave(double share, bool chebyshev) const {
   if (schedule().fixed_and_symmetric()) {
     return (chebyshev ? chebyshev_rounds_to_leave : plain_rounds_to_leave)(share, links_->rho());
@@ -64,6 +66,12 @@ void Gossip::all_reduce(Vector& z) {
   traffic_.bytes_sent +=
       static_cast<std::int64_t>(2 * z.size() * bytes * (comm.size() - 1) / comm.size());
   z = 1.0 / comm.size() * z;
+}
+
+void Gossip::require_prompt_mixing(std::string_view instead) const {
+  if (!options_.consensus_step || lower_case(options_.compress) == "bf16") return;
+  refuse("this method diverges under --compress {}; use --compress bf16, or --method {}",
+         options_.compress, instead);
 }
 
 State Gossip::state() {

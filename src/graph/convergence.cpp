@@ -85,7 +85,7 @@ bool rho_is_estimated(const MixingSchedule& schedule) {
 
 double rho(const MixingSchedule& schedule) {
   if (schedule.agents() == 1) return 0;
-  if (rho_is_estimated(schedule)) return std::exp(late_slope(decay(schedule, -HUGE_VAL, 4000)));
+  if (rho_is_estimated(schedule)) return std::exp(late_slope(decay(schedule, -HUGE_VAL, 2000)));
   Rounds rounds(schedule);
   if (schedule.fixed_and_symmetric()) {
     return second_eigenvalue(schedule.agents(), std::bind_front(&Rounds::multiply, &rounds, 0));

@@ -39,7 +39,7 @@ MixingSchedule schedule_of(const EdgeTable& table, std::string_view rule, bool d
   }
   if (!table.has_values) refuse("--weights file needs weights, and {} has only edges", table.file);
   return supplied_schedule(table, directed,
-                           asked ? "" : "; --weights metropolis would take only its edges");
+                           asked ? "" : "; another rule of --weights would take only its edges");
 }
 
 }  // namespace dunlin

@@ -55,10 +55,10 @@ void require_replaceable(const Path& path, bool overwrite, const std::vector<Pat
   std::error_code error;
   for (const Path& input : inputs) {
     if (fs::equivalent(path, input, error))
-      refuse("{} is also an input; choose another --out", path.string());
+      refuse("{} is also an input; write to another path", path.string());
   }
   if (fs::exists(path, error) && !overwrite) {
-    refuse("{} exists; choose another --out, or add --overwrite", path.string());
+    refuse("{} exists; write to another path, or add --overwrite", path.string());
   }
 }
 

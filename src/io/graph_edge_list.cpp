@@ -24,13 +24,25 @@ std::optional<std::size_t> column_named(const TextRow& row,
   return std::nullopt;
 }
 
+/// Whether one of the first two cells of the first row is a node of a later one.
+bool starts_with_edge(std::span<const TextRow> rows) {
+  const auto nodes = [](const TextRow& row) {
+    return std::span(row.cells).first(std::min<std::size_t>(row.cells.size(), 2));
+  };
+  if (rows[0].cells.size() != rows.back().cells.size()) return false;
+  return std::any_of(rows.begin() + 1, rows.end(), [&](const TextRow& row) {
+    return std::ranges::find_first_of(nodes(row), nodes(rows[0])) != nodes(row).end();
+  });
+}
+
 /// Drops a header with names that we know, and whatever stands above it.
 Columns take_header(std::span<const TextRow>& rows) {
   constexpr std::size_t most_title_rows = 20;
   for (std::size_t i = 0; i < std::min(rows.size(), most_title_rows); ++i) {
-    const auto from = column_named(rows[i], {"source", "from", "src", "sender", "node1"});
-    const auto to =
-        column_named(rows[i], {"target", "to", "dst", "dest", "destination", "receiver", "node2"});
+    if (starts_with_edge(rows.subspan(i))) break;
+    const auto from = column_named(rows[i], {"source", "from", "src", "sender", "node1", "u"});
+    const auto to = column_named(
+        rows[i], {"target", "to", "dst", "dest", "destination", "receiver", "node2", "v"});
     if (!from || !to || rows[i].cells.size() > rows.back().cells.size() + 4) continue;
     const Columns columns{*from, *to, column_named(rows[i], {"weight", "w", "value"}), true};
     if (i + 1 < rows.size() && rows[i + 1].cells.size() <= std::max(*from, *to)) continue;
@@ -47,11 +59,12 @@ void drop_titles(std::span<const TextRow>& rows) {
     return !row.cells.empty() && cell_number(row.cells[0]);
   };
   const TextRow& last = rows.back();
-  while (rows.size() > 1 &&
-         (rows[0].cells.size() < 2 ||
-          (is_number(last) ? !is_number(rows[0]) : rows[0].cells.size() != last.cells.size()))) {
-    rows = rows.subspan(1);
-  }
+  const auto is_title = [&](const TextRow& row) {
+    if (row.cells.size() < 2) return true;
+    return is_number(last) ? !is_number(row) && !starts_with_edge(rows)
+                           : row.cells.size() != last.cells.size();
+  };
+  while (rows.size() > 1 && is_title(rows[0])) rows = rows.subspan(1);
 }
 
 /// 7, 07 and 7.0 are one node. Numbers are ordered by value, and then names with 2 before 10.

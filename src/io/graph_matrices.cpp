@@ -92,7 +92,7 @@ EdgeTable parse_matrix_market(std::span<const TextRow> rows, std::string_view ba
   while (rows.size() > 1 && !rows[0].cells.empty() && is_text(rows[0].cells[0]))
     rows = rows.subspan(1);
   const bool array = says("array");
-  const bool symmetric = says("symmetric");
+  const bool symmetric = says("symmetric") || says("hermitian");
   require_cells(rows[0], array ? 2 : 3, file);
   const double size = number_at(rows[0], 0, file);
   if (number_at(rows[0], 1, file) != size) refuse("{} is not a square matrix", file);

@@ -45,6 +45,7 @@ class PngDecoder {
     std::vector<png_bytep> rows;
     for (std::size_t i = 0; i < buffer.size(); i += row_bytes) rows.push_back(&buffer[i]);
     call([&] { png_read_image(png_, rows.data()); });
+    image.values.reserve(image.shape.size());
     for (std::size_t i = 0; i < image.shape.size(); ++i) {
       image.values.push_back(image.deep ? buffer[2 * i] << 8 | buffer[2 * i + 1] : buffer[i]);
     }

@@ -1,6 +1,6 @@
 #include "io/run_folder.hpp"
 
-#include "base/fail.hpp"
+#include "base/choice.hpp"
 
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
@@ -24,7 +24,7 @@ void list_differences(const Settings& there, const Settings& here,
     const auto text = [&](const Settings& settings) {
       return settings.contains(name) ? to_text(settings.at(name)) : "unset";
     };
-    if (free.contains(name) || text(there) == text(here)) continue;
+    if (free.contains(name) || lower_case(text(there)) == lower_case(text(here))) continue;
     differences.push_back(fmt::format("{} is {} there and {} here", name, text(there), text(here)));
   }
 }
@@ -43,6 +43,14 @@ Claim with_format(Claim claim) {
 
 }  // namespace
 
+Path finished_result(const Path& run) {
+  require_readable(run);
+  if (!fs::is_directory(run)) return run;
+  if (!fs::exists(result_path(run)))
+    refuse("this needs a finished run, and {} has no result.h5", run.string());
+  return result_path(run);
+}
+
 // The first look changes nothing, not even for the lock. Only the second one is safe from other
 // jobs.
 RunFolder::RunFolder(Path folder, Claim claim)
@@ -57,7 +65,8 @@ RunFolder::Holds RunFolder::inspect() const {
   std::error_code ignored;
   const bool is_run = fs::exists(config_path(folder_), ignored);
   const Config stored = is_run ? stored_config(config_path(folder_)) : Config{};
-  for (const auto path : {summary_path, result_path, metrics_path, checkpoints_path}) {
+  for (const auto path :
+       {summary_path, result_path, picture_path, metrics_path, checkpoints_path}) {
     if (path == checkpoints_path && fs::is_empty(path(folder_), ignored)) continue;
     require_replaceable(path(folder_), claim_.overwrite || is_run, claim_.inputs);
   }
@@ -76,7 +85,13 @@ RunFolder::Holds RunFolder::inspect() const {
 std::string RunFolder::difference_from(Config stored) const {
   stored.options.insert(claim_.defaults.begin(), claim_.defaults.end());
   std::vector<std::string> differences;
-  list_differences(stored.run, claim_.config.run, claim_.free, differences);
+  // The checksums of the data are those of the agents' parts.
+  const Settings& run = claim_.config.run;
+  if (stored.run.contains("agents") && stored.run.at("agents") != run.at("agents")) {
+    return fmt::format("agents is {} there and {} here", to_text(stored.run.at("agents")),
+                       to_text(run.at("agents")));
+  }
+  list_differences(stored.run, run, claim_.free, differences);
   list_differences(stored.options, claim_.config.options, claim_.free, differences);
   differences.resize(std::min<std::size_t>(differences.size(), 4));
   return fmt::format("{}", fmt::join(differences, "; "));
@@ -84,7 +99,7 @@ std::string RunFolder::difference_from(Config stored) const {
 
 // The summary goes first, so that a run that is being replaced never looks finished.
 void RunFolder::begin() {
-  for (const auto path : {summary_path, result_path, config_path}) {
+  for (const auto path : {summary_path, result_path, picture_path, config_path}) {
     if (path != config_path) fs::remove(path(folder_));
     Draft::remove_abandoned(path(folder_));
   }

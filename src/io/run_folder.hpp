@@ -11,7 +11,11 @@ namespace dunlin {
 
 inline Path result_path(const Path& run) { return run / "result.h5"; }
 inline Path metrics_path(const Path& run) { return run / "metrics.csv"; }
+inline Path picture_path(const Path& run) { return run / "atoms.png"; }
 inline Path checkpoints_path(const Path& run) { return run / "checkpoints"; }
+
+/// The result.h5 of a run's folder, which may also be named itself. It refuses a run without one.
+Path finished_result(const Path& run);
 
 /// A run's claim to a folder.
 struct Claim {

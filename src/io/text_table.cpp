@@ -21,7 +21,9 @@ std::string weight_in(std::string_view dictionary) {
   const std::size_t start = dictionary.find(key);
   if (start == std::string_view::npos) return "1";
   dictionary.remove_prefix(start + key.size());
-  return std::string(trimmed(dictionary.substr(0, dictionary.find_first_of(",}")), blanks));
+  dictionary = dictionary.substr(0, dictionary.find_first_of(",})"));
+  // NumPy's numbers print as np.float64(0.3).
+  return std::string(trimmed(dictionary.substr(dictionary.find('(') + 1), blanks));
 }
 
 std::string_view content_of(std::string_view line) {

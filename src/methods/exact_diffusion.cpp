@@ -15,7 +15,9 @@ class ExactDiffusion final : public Method {
   explicit ExactDiffusion(const Problem& problem)
       : x_(problem.x),
         objective_(problem.objective),
-        channel_(problem.gossip, x_, Stochastic::symmetric) {}
+        channel_(problem.gossip, x_, Stochastic::symmetric) {
+    problem.gossip.require_prompt_mixing("dsgd-t");
+  }
 
   void step(Step k) override {
     objective_.subgradient(x_, k, g_);

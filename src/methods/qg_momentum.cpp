@@ -10,7 +10,9 @@ namespace {
 class QgMomentum final : public Method {
  public:
   QgMomentum(const Problem& problem, double beta)
-      : x_(problem.x), objective_(problem.objective), channel_(problem.gossip, x_), beta_(beta) {}
+      : x_(problem.x), objective_(problem.objective), channel_(problem.gossip, x_), beta_(beta) {
+    problem.gossip.require_prompt_mixing("dsgd-m");
+  }
 
   void step(Step k) override {
     objective_.subgradient(x_, k, g_);

@@ -58,6 +58,13 @@ std::int64_t Checkpoints::restore(const State& state, std::vector<std::string>& 
     last_ = static_cast<std::int64_t>(comm_.max(static_cast<double>(latest)));
     const std::string fault = last_ > 0 ? fault_of(last_) : "";
     if (fault.empty()) break;
+    // A kill leaves only the last checkpoint incomplete.
+    if (!faults.empty() && fault.starts_with("incomplete")) {
+      fail(
+          "the checkpoint of step {} is {}; see that all nodes reach it, or remove {} to begin "
+          "again",
+          last_, fault, folder_.string());
+    }
     faults.push_back(fmt::format("The checkpoint of step {} is {}.", last_, fault));
   }
   if (last_ > 0) comm_.together([&] { read_state(own_part(last_), state); });

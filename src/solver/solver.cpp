@@ -46,7 +46,8 @@ class Loop {
       if (reports || saves || standing.interrupts()) standing = status_.settle();
       next_word = done() + standing.interval;
       if (standing.failed) comm_.throw_first(error_, error_step_);
-      if (reports) report(standing);
+      if (reports) report();
+      if (reports && !standing.moving) outcome_.converged = !iteration_.next_stage();
       if (over()) break;
       if (saves || standing.saves || standing.stops) save();
       if (standing.stops) stop();
@@ -118,8 +119,7 @@ class Loop {
                 std::clamp(seconds_between_words / step_seconds, 1.0, most_steps_between_words))};
   }
 
-  void report(const Standing& standing) {
-    outcome_.converged = !standing.moving;
+  void report() {
     const Stopwatch scoring;
     outcome_.last_report = iteration_.report(
         {done(), comm_.max(account_.step_seconds), comm_.mean(account_.bytes_sent)});

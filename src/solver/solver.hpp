@@ -27,8 +27,11 @@ class Iteration {
   /// checkpoint.
   virtual void inspect(std::int64_t /*k*/) {}
 
-  /// The run ends at the first report at which all agents say so.
+  /// A stage ends at the first report at which all agents say so.
   virtual bool converged() const { return false; }
+
+  /// Collective, after that report. False ends the run.
+  virtual bool next_stage() { return false; }
 
   /// Collective.
   virtual Metrics report(const Milestone& milestone) = 0;

@@ -75,7 +75,7 @@ TEST(AgentsLearning, TheDefaultFindsTheSameAtomsAsThePaperInFewerIterations) {
     return Learning(agent, std::move(options), table(own_signals(agent, atoms)), flat(atoms)).run();
   };
   const LearnResult plain = learn({.rounds = 200, .plain = true});
-  const LearnResult quick = learn({.orthogonal = true});
+  const LearnResult quick = learn({.orthogonal = true, .refine = 0});
   EXPECT_LT(figure(plain, "recovery_error"), 0.003);
   EXPECT_NEAR(figure(quick, "recovery_error"), figure(plain, "recovery_error"), 1e-5);
   EXPECT_LT(figure(quick, "iterations"), figure(plain, "iterations") + 6);
@@ -88,7 +88,8 @@ TEST(AgentsLearning, WhiteningCopesWithConditionOffsetAndAnyScale) {
     Agent agent(MPI_COMM_WORLD, {.topology = "erdos-renyi:0.4"});
     const Matrix rows = scale * (own_signals(agent, atoms).array() + 100);
     const LearnResult result = Learning(agent, {}, table(rows), flat(atoms)).run();
-    EXPECT_LT(figure(result, "atom_error"), 0.06) << scale;
+    EXPECT_LT(figure(result, "atom_error"), 1e-5) << scale;
+    EXPECT_NEAR(result.offset[3] / scale, 100, 1e-5);
     EXPECT_EQ(figure(result, "converged"), 1);
   }
 }
@@ -104,9 +105,43 @@ TEST(AgentsLearning, AgentsAgreeWhereTheDataHaveNullDirections) {
     const LearnResult result =
         Learning(agent, {.orthogonal = orthogonal}, samples, flat(atoms)).run();
     EXPECT_EQ(result.atoms, orthogonal ? n : n - 3);
-    EXPECT_LT(figure(result, "atom_error"), 0.06) << orthogonal;
+    EXPECT_LT(figure(result, "atom_error"), 1e-4) << orthogonal;
     EXPECT_LT(figure(result, "consensus_error"), 1e-2) << orthogonal;
   }
+}
+
+TEST(AgentsLearning, RefinementIsExactWithoutNoiseAndFindsTheFloorWithIt) {
+  Agent agent(
+      MPI_COMM_WORLD,
+      {.topology = "erdos-renyi:0.3", .precision = "f64", .directed = true, .time_varying = true});
+  for (const double condition : {1, 100}) {
+    const Matrix atoms = random_dictionary(n, condition, 7);
+    const LearnResult result =
+        Learning(agent, {}, table(own_signals(agent, atoms)), flat(atoms)).run();
+    EXPECT_LT(figure(result, "atom_error"), 1e-9) << condition;
+  }
+  const Matrix atoms = random_dictionary(n, 1, 7);
+  Matrix rows = own_signals(agent, atoms);
+  Random random = seeded(agent.comm().rank());
+  rows += 0.02 * gaussian(rows.rows(), n, random);
+  const LearnResult result = Learning(agent, {}, table(rows), flat(atoms)).run();
+  EXPECT_NEAR(figure(result, "noise"), 0.02 / std::sqrt(0.3), 0.005);
+  // Least squares on the true codes would be off by σ √(n / θp).
+  EXPECT_LT(figure(result, "atom_error"), 2 * 0.02 * std::sqrt(n / (0.3 * 8000)));
+  EXPECT_LT(figure(result, "refinement_steps"), 35);
+}
+
+TEST(AgentsLearning, CodesThatAreNotSparseLeaveTheAtomsApart) {
+  Agent agent(MPI_COMM_WORLD);
+  Random random = seeded(agent.comm().rank());
+  const Matrix atoms = random_dictionary(n, 5, 8);
+  const Eigen::Index count = 8000 / agent.comm().size();
+  const Matrix codes = gaussian(count, n, random).cwiseProduct(gaussian(count, n, random));
+  const auto error = [&](LearnOptions options) {
+    return figure(Learning(agent, std::move(options), table(codes * atoms), flat(atoms)).run(),
+                  "atom_error");
+  };
+  EXPECT_LT(error({}), error({.refine = 0}));
 }
 
 TEST(AgentsLearning, SamplesThatDoNotVaryAreRefused) {

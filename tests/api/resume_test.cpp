@@ -129,7 +129,8 @@ TEST_F(AgentsResume, EveryDictionaryMethodEndsWithTheSameBits) {
     for (const bool plain : {false, true}) {
       SCOPED_TRACE(method);
       expect_same_bits([&](const Observer& observer, const CheckpointOptions& where) {
-        const LearnOptions options{.method = method, .iterations = 9, .plain = plain};
+        const LearnOptions options{
+            .method = method, .iterations = plain ? 9 : 3, .plain = plain, .refine = plain ? 0 : 9};
         return Learning(agent, options, {{.channels = 6}, values})
             .run(observer, where)
             .own_dictionary;
@@ -154,6 +155,23 @@ TEST_F(AgentsResume, ADamagedOrMissingPartFallsBackToThePreviousCheckpoint) {
   EXPECT_THAT(trace.faults, ElementsAre(HasSubstr("step 5"), HasSubstr("corrupted")));
   EXPECT_THAT(trace.starts, ElementsAre(0, 4, 0));
   EXPECT_EQ(trace.result, alone.result);
+}
+
+TEST_F(AgentsResume, PartsThatAreOutOfReachCostNothing) {
+  Agent agent(MPI_COMM_WORLD);
+  const Solver solver = trainer(agent, {});
+  stop(solver, 5);
+  on_root([&] {
+    for (const int step : {4, 5})
+      std::filesystem::rename(part(step), folder / std::to_string(step));
+  });
+  EXPECT_THAT(message_of([&] { run(solver); }, Status::failed), HasSubstr("is missing"));
+  on_root([&] {
+    for (const int step : {4, 5})
+      std::filesystem::rename(folder / std::to_string(step), part(step));
+  });
+  run(solver);
+  EXPECT_THAT(trace.starts, ElementsAre(0, 5));
 }
 
 TEST_F(AgentsResume, AnotherRunsCheckpointIsRefusedAndKept) {

@@ -66,7 +66,7 @@ TEST_F(DataTool, HelpShowsAnExample) {
   EXPECT_THAT(succeed("dunlin-data --help"), HasSubstr("synth"));
   EXPECT_THAT(succeed("dunlin-data shard --help"),
               AllOf(HasSubstr("Example"), HasSubstr("--shards")));
-  EXPECT_THAT(message("dunlin-data"), HasSubstr("import, shard, synth, info"));
+  EXPECT_THAT(message("dunlin-data"), HasSubstr("import, shard, synth, patches, info"));
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ TEST_F(Graphs, DictionariesAreFoundOnDirectedAndTimeVaryingGraphs) {
        {"erdos-renyi:0.3 --directed --time-varying", "erdos-renyi:0.4 --directed", "one-peer",
         "regular:2 --time-varying", "path --chebyshev"}) {
     succeed(mpirun(7) + "dunlin-dmsp learn --data y.h5 --out run --overwrite --topology " + graph);
-    EXPECT_LT(summary("atom_error"), 0.07) << graph;
+    EXPECT_LT(summary("atom_error"), 1e-4) << graph;
     EXPECT_LT(summary("consensus_error"), 1e-2) << graph;
   }
 }

@@ -46,6 +46,17 @@ TEST_F(RunFolder, ItsConfigRepeatsTheRunFromAnywhere) {
   EXPECT_EQ(summary("steps", "short"), 3);
 }
 
+TEST_F(RunFolder, WhatARunFilledInIsChosenAgainForAnotherRun) {
+  succeed(mpirun(2) +
+          "dunlin-dsgd train --config run/config.toml --method dsignsgd --topology exponential "
+          "--out sign");
+  EXPECT_THAT(read_file(folder / "sign/config.toml"),
+              AllOf(HasSubstr("step-size = 0.001\n"), HasSubstr("out-degree")));
+  succeed("sed -i 's/^step-size.*/step-size = 0.007/' run/config.toml");
+  succeed(mpirun(2) + "dunlin-dsgd train --config run/config.toml --seed 1 --out edited");
+  EXPECT_THAT(read_file(folder / "edited/config.toml"), HasSubstr("step-size = 0.007\n"));
+}
+
 TEST_F(RunFolder, AnUnfinishedRunStartsAgain) {
   const std::string result = read_file(folder / "run/result.h5");
   succeed("rm run/summary.json run/result.h5");

@@ -80,7 +80,7 @@ TEST_F(Learn, ItFindsTheAtomsOfAFolderOfShards) {
   succeed("dunlin-data shard y.h5 --shards 5 --out shards");
   succeed(mpirun(4) + "dunlin-dmsp learn --data shards --topology star --save-agents --out run");
   EXPECT_LT(summary("recovery_error"), 0.01);
-  EXPECT_LT(summary("atom_error"), 0.07);
+  EXPECT_LT(summary("atom_error"), 1e-5);
   EXPECT_GT(summary("solve_seconds"), 0);
   EXPECT_EQ(succeed("wc -l <run/metrics.csv"),
             std::to_string(std::lround(summary("iterations")) + 1) + "\n");
@@ -108,7 +108,7 @@ TEST_F(Learn, AgentsAgreeWhereTheMixingMatrixHasANegativeEigenvalue) {
        {std::pair{4, "ring"}, {6, "ring"}, {8, "hypercube"}, {6, "torus"}}) {
     succeed(mpirun(ranks) + "dunlin-dmsp learn --data y.h5 --out run --overwrite --topology " +
             topology);
-    EXPECT_LT(summary("iterations"), 30) << topology;
+    EXPECT_LT(summary("iterations") - summary("refinement_steps"), 30) << topology;
     EXPECT_LT(summary("consensus_error"), 1e-3) << topology;
   }
 }

@@ -32,8 +32,8 @@ TEST_F(StartFrom, AModelKeepsItsScalingAndClassesOnOtherDataAndRanks) {
 
 TEST_F(StartFrom, ADictionaryIsAlreadyConverged) {
   succeed("dunlin-data synth --dimension 16 --samples 12000 --condition 10 --out y.h5");
-  succeed(mpirun(2) + "dunlin-dmsp learn --data y.h5 --out first");
-  succeed(mpirun(1) + "dunlin-dmsp learn --data y.h5 --start-from first --out run");
+  succeed(mpirun(2) + "dunlin-dmsp learn --refine 0 --data y.h5 --out first");
+  succeed(mpirun(1) + "dunlin-dmsp learn --refine 0 --data y.h5 --start-from first --out run");
   EXPECT_LE(summary("iterations"), 2);
   EXPECT_LT(relative_error(read_numbers(folder / "run/result.h5", "dictionary"),
                            read_numbers(folder / "first/result.h5", "dictionary")),

@@ -52,7 +52,7 @@ def torch_step(options: str, data: Path) -> Measurement:
 
 
 def dunlin_recovery(data: Path, out: Path) -> Measurement:
-    dunlin(2, "dunlin-dmsp learn --orthogonal --threads 1", data, out)
+    dunlin(2, "dunlin-dmsp learn --orthogonal --refine 0 --threads 1", data, out)
     with (out / "metrics.csv").open() as file:
         rows = csv.DictReader(file)
         return Measurement(next(float(r["seconds"]) for r in rows if float(r["recovery_error"]) <= TARGET_ERROR))

@@ -5,6 +5,8 @@
 #   tests/bench/run.sh subgradients [MODEL...]   checks losses and subgradients against PyTorch
 #   tests/bench/run.sh gossip                    a round beside MPI_Allreduce, and 100,000 random rounds
 #   tests/bench/run.sh slow-link [overlap|accuracy]    over TCP at a limited rate; it needs iproute2
+#   tests/bench/run.sh dictionaries [N...]       whole fits beside NumPy and scikit-learn
+#   tests/bench/run.sh denoising [large]         beside the overlapping DCT; it needs GNU time
 #
 # It needs micromamba, for the peers' Python, and Debian's dataset-fashion-mnist.
 set -euo pipefail
@@ -24,6 +26,10 @@ inputs=${DUNLIN_INPUTS:-$root/build/bench}
 "$here/peers/run" 1 make_inputs.py "$inputs"
 if [[ ${1:-} == subgradients ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/subgradients.py" "$(command -v dunlin-dsgd)" "${@:2}"
+elif [[ ${1:-} == dictionaries ]]; then
+  exec "$DUNLIN_PEERS/bin/python" "$here/dictionaries.py" "$inputs" "${@:2}"
+elif [[ ${1:-} == denoising ]]; then
+  exec "$DUNLIN_PEERS/bin/python" "$here/denoising.py" "${@:2}"
 elif [[ ${1:-} == slow-link ]]; then
   PATH=$PATH:/usr/sbin exec unshare --map-root-user --net "$DUNLIN_PEERS/bin/python" "$here/slow_link.py" "$inputs" "${@:2}"
 fi

@@ -77,6 +77,10 @@ TEST(AgentsSkewedData, AMethodThatTheGraphCannotSupportNamesAnother) {
               HasSubstr("dsgd-t"));
   EXPECT_THAT(refusal({.topology = "one-peer"}, {.gossip = {.compress = "sign"}}),
               HasSubstr("--compress needs a fixed"));
+  for (const char* method : {"qg-momentum", "exact-diffusion"}) {
+    EXPECT_THAT(refusal({}, {.method = method, .gossip = {.compress = "sign"}}),
+                HasSubstr("or --method dsgd-"));
+  }
   EXPECT_THAT(refusal({}, {.method = "all-reduce", .gossip = {.compress = "sign"}}),
               HasSubstr("does not gossip"));
 }

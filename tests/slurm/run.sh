@@ -66,7 +66,7 @@ mkdir data
 cp "$here/../fixtures/1/images.h5" data/cifar10-train.h5
 cp data/cifar10-{train,test}.h5
 train=(--data data/cifar10-train.h5 --model cnn --method dsgd-m --steps 3000 --threads 1)
-learn=(--data signals.h5 --iterations 1500 --threads 1)
+learn=(--data signals.h5 --iterations 10 --refine 1500 --threads 1)
 paper=(--model resnet20 --epochs 150 --threads 1)
 srun -n 2 --mpi=pmix dunlin-dsgd train "${train[@]}" --out alone/train >/dev/null
 srun -n 2 --mpi=pmix dunlin-dmsp learn "${learn[@]}" --out alone/learn >/dev/null
@@ -79,11 +79,15 @@ train_job=$(submit train -n 2 "$root/jobs/train.sbatch" "${train[@]}" --out "my 
 warn "$train_job" "my run"
 learn_job=$(submit learn -n 2 "$root/jobs/learn.sbatch" "${learn[@]}" --out atoms)
 warn "$learn_job" atoms
-paper_job=$(submit paper -n 2 --array=6 "$root/jobs/paper.sbatch" data grid "${paper[@]}")
+array=$(submit paper -n 2 --array=5-6 --hold "$root/jobs/paper.sbatch" data grid "${paper[@]}")
+paper_job=${array}_6
+scancel "${array}_5"
+scontrol release "$paper_job"
 warn "$paper_job" grid/cifar10/dsignsgd-1
 expect_requeued train "$train_job" "my run"
 expect_requeued learn "$learn_job" atoms
 expect_requeued paper "$paper_job" grid/cifar10/dsignsgd-1
+! job_has "$array" 'JobState=PENDING' && [[ ! -e grid/cifar10/dsgd-m-1 ]] || give_up "a cancelled task came back"
 
 bad_job=$(submit bad -n 2 "$root/jobs/train.sbatch" --data missing.h5)
 await job_has "$bad_job" JobState=FAILED

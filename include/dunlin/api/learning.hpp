@@ -17,6 +17,13 @@ struct LearnOptions {
   bool orthogonal = false;
   bool plain = false;
   bool chebyshev = false;
+  std::optional<std::int64_t> refine = {};
+  std::optional<std::int64_t> score = {};
+
+  // For the baselines.
+  std::optional<std::int64_t> nonzeros = {};
+  std::optional<double> step_size = {};
+  std::optional<double> penalty = {};
 };
 
 std::vector<std::string> dictionary_method_names();
@@ -27,6 +34,7 @@ struct LearnResult {
   std::size_t atoms = 0;
   std::vector<double> dictionary;      ///< the agents' mean
   std::vector<double> own_dictionary;  ///< this agent's
+  std::vector<double> offset = {};     ///< a sample is this, and a sum of few atoms
 };
 
 /// A run of dictionary learning. Making it checks everything and whitens; `run` iterates.
@@ -41,7 +49,7 @@ class Learning {
   Learning(const Learning&) = delete;
   Learning& operator=(const Learning&) = delete;
 
-  /// With the number of rounds filled in.
+  /// With the rounds and a baseline's settings filled in.
   const LearnOptions& options() const { return options_; }
 
   /// Collective, and only once.

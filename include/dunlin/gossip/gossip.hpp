@@ -45,11 +45,18 @@ class Gossip {
   const Traffic& traffic() const { return traffic_; }
   std::int64_t bytes_sent() const { return traffic_.bytes_sent; }
 
+  /// Collective. The share of a disagreement that a round leaves in the long run.
+  double rho() const;
+
   /// Collective. The rounds that leave under `share` of a disagreement.
   std::int64_t rounds_to_leave(double share, bool chebyshev) const;
 
   /// Collective. Replaces z by the agents' exact mean, over all ranks and not by gossip.
   void all_reduce(Vector& z);
+
+  /// For a method that feeds what mixing changes back into its step. It would build up the lag of
+  /// sign and top-k compression, so those are refused, with the method to use `instead`.
+  void require_prompt_mixing(std::string_view instead) const;
 
   /// What its channels carry between steps.
   State state();

@@ -46,6 +46,16 @@ MethodFactory exact_diffusion();
 MethodFactory push_sum();
 MethodFactory adam(double momentum = 0.9);
 
+/// How a step relates to the subgradient, which decides the default step size.
+enum class StepKind {
+  plain,
+  normalized,   ///< its length does not depend on the subgradient's
+  accumulated,  ///< a momentum adds subgradients up
+  damped        ///< the same, but mixing holds that momentum back
+};
+
+StepKind step_kind(std::string_view name);
+
 std::vector<std::string> method_names();
 MethodFactory method_named(std::string_view name, double momentum = 0.9);
 

@@ -1,10 +1,10 @@
 #include "backends/cpu/cpu_backend.hpp"
 
 #include "backends/cpu/batch_loader.hpp"
+#include "backends/cpu/dictionary_passes.hpp"
 #include "backends/cpu/evaluate.hpp"
 #include "backends/cpu/kernels/codec_kernels.hpp"
 #include "backends/cpu/kernels/vector_kernels.hpp"
-#include "backends/cpu/l4_gradient.hpp"
 #include "backends/cpu/onednn.hpp"
 #include "backends/cpu/stages.hpp"
 #include "base/fail.hpp"
@@ -88,8 +88,20 @@ class CpuBackend final : public Backend {
     return make_image_stage<T>(team_, op, capacity);
   }
 
-  std::unique_ptr<dictionary::L4Gradient> make_l4_gradient(std::size_t n) override {
-    return cpu::make_l4_gradient<T>(team_, n);
+  std::unique_ptr<dictionary::SamplePasses> make_sample_passes(std::size_t n) override {
+    return cpu::make_sample_passes<T>(team_, n);
+  }
+
+  void split_on_host(
+      Range all, const std::function<void(const dictionary::HostProduct&, Range)>& work) override {
+    team_.split(all, 1, [&](Worker& worker, Range part) {
+      const auto multiply = [&](const float* a, const float* b, float* c, std::size_t rows,
+                                std::size_t depth, std::size_t columns) {
+        worker.multiply_unrounded(
+            {operand(a, rows, depth), operand(b, depth, columns), Matrix<float>{c, rows, columns}});
+      };
+      work(multiply, part);
+    });
   }
 
  private:

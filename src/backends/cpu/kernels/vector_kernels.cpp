@@ -100,6 +100,27 @@ class Kernels final : public VectorKernels<T> {
     for (std::size_t i = 0; i < size; ++i) z[i] *= z[i] * z[i];
   }
 
+  void threshold(Matrix<T> codes, const T* offsets, const T* thresholds, T* sums) const override {
+    for_lanes<T>(0, codes.columns, [&](auto d, std::size_t j) DUNLIN_INLINE {
+      const auto offset = hn::LoadU(d, offsets + j);
+      const auto least = hn::LoadU(d, thresholds + j);
+      std::array sum{hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+      for (std::size_t i = 0; i < codes.rows; ++i) {
+        T* place = codes.data + i * codes.row_step + j;
+        const auto code = hn::LoadU(d, place) + offset;
+        const auto small = hn::Abs(code) < least;
+        const auto dropped = hn::IfThenElseZero(small, code);
+        hn::StoreU(code - dropped, d, place);
+        sum = {sum[0] + (code - dropped), sum[1] + dropped, sum[2] + hn::Abs(dropped),
+               sum[3] + hn::IfThenElseZero(small, hn::Set(d, 1))};
+      }
+      for (std::size_t row = 0; row < sum.size(); ++row) {
+        T* total = sums + row * codes.columns + j;
+        hn::StoreU(hn::LoadU(d, total) + sum[row], d, total);
+      }
+    });
+  }
+
   double sum_of_squares(const T* z, std::size_t size) const override {
     double sum = 0;
 #pragma omp simd reduction(+ : sum)

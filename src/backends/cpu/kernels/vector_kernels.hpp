@@ -2,6 +2,7 @@
 
 #include <dunlin/compute/device.hpp>
 
+#include "backends/cpu/matrix.hpp"
 #include "data/inputs.hpp"
 
 #include <span>
@@ -33,6 +34,10 @@ class VectorKernels {
 
   virtual void add(const T* z, T* result, std::size_t size) const = 0;
   virtual void cube(T* z, std::size_t size) const = 0;
+  /// Adds each column's offset, and zeroes what is then under its threshold. The first four rows of
+  /// `sums` gain what was kept, what was dropped, its magnitude, and its count.
+  virtual void threshold(Matrix<T> codes, const T* offsets, const T* thresholds, T* sums) const = 0;
+
   virtual double sum_of_squares(const T* z, std::size_t size) const = 0;
   virtual double add_penalty(const T* x, Penalty penalty, T* g, std::size_t size) const = 0;
 

@@ -2,14 +2,16 @@
 
 #include "api/result_files.hpp"
 #include "common/job.hpp"
-#include "common/mpi_program.hpp"
+#include "dictionary/picture.hpp"
+#include "dmsp/commands.hpp"
+#include "io/png_writer.hpp"
 
 namespace dunlin::app {
 namespace {
 
 Options learn_options(LearnOptions& o) {
   return {
-      option("method", "NAME", "the algorithm", o.method),
+      option("method", "NAME", "dmsp, or the baselines cloud-ksvd, d4l and destiny", o.method),
       with_word(option("rounds", "N|auto", "mixing rounds per iteration", o.rounds), "auto",
                 o.rounds, {}),
       flag("chebyshev", "combine the rounds by Chebyshev's recurrence", o.chebyshev),
@@ -17,9 +19,19 @@ Options learn_options(LearnOptions& o) {
              o.iterations),
       option("tolerance", "T", "converged means that no atom moves further in an iteration",
              o.tolerance),
+      with_word(
+          option("refine", "N|auto", "refinement steps; auto goes on while they help", o.refine),
+          "auto", o.refine, {}),
       flag("orthogonal", "the dictionary is known to be orthogonal: no whitening", o.orthogonal),
-      flag("plain", "the paper's algorithm exactly: no whitening, shift or tracking", o.plain)};
+      flag("plain", "the paper's algorithm exactly: no whitening, shift, tracking or refinement",
+           o.plain),
+      option("score", "K", "also report how well K atoms approximate a sample", o.score),
+      option("nonzeros", "N", "of cloud-ksvd: the atoms in a sample [a tenth of them]", o.nonzeros),
+      option("step-size", "ETA", "of d4l and destiny", o.step_size),
+      option("penalty", "L", "of d4l on the codes, and of destiny on the constraint", o.penalty)};
 }
+
+}  // namespace
 
 void learn(const Arguments& arguments) {
   LearnOptions options;
@@ -27,7 +39,8 @@ void learn(const Arguments& arguments) {
   job.parse(arguments);
 
   Samples data = job.load("samples", job.source().path, /*with_targets=*/false);
-  const std::size_t features = data.shape.size();
+  const Shape shape = data.shape;
+  const std::size_t features = shape.size();
   std::vector<double> start;
   job.load_start(
       [&](const Path& path) { return std::span(start = read_dictionary(path, features)); });
@@ -39,21 +52,11 @@ void learn(const Arguments& arguments) {
   const LearnResult result = std::move(learning).run(job.observer(), job.checkpoints());
   job.finish(result.summary,
              [&](hdf5::Writer& file) {
-               write_dictionary(file, result.dictionary, features, job.stored_type());
+               write_dictionary(file, result, job.stored_type());
+               write_png(picture_path(job.folder()),
+                         dictionary::draw_atoms(result.dictionary, shape));
              },
              result.own_dictionary, {result.atoms, features});
 }
 
-}  // namespace
 }  // namespace dunlin::app
-
-int main(int argc, char** argv) {
-  return dunlin::app::run_with_mpi(
-      {"dunlin-dmsp",
-       "Learns complete dictionaries without a server. Each MPI rank is an agent with its own "
-       "data.",
-       {{"learn", "Learns a dictionary by decentralised l4 maximisation.",
-         "mpirun -n 8 dunlin-dmsp learn --data signals.h5 --topology torus --out runs/atoms",
-         dunlin::app::learn}}},
-      argc, argv);
-}

@@ -6,6 +6,6 @@
 namespace dunlin::cpu {
 
 template <class T>
-std::unique_ptr<dictionary::L4Gradient> make_l4_gradient(Team& team, std::size_t n);
+std::unique_ptr<dictionary::SamplePasses> make_sample_passes(Team& team, std::size_t n);
 
 }  // namespace dunlin::cpu

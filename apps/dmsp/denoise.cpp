@@ -1,0 +1,49 @@
+#include <dunlin/api/denoising.hpp>
+
+#include "common/launch.hpp"
+#include "common/shared_options.hpp"
+#include "dmsp/commands.hpp"
+#include "io/image.hpp"
+#include "io/png_writer.hpp"
+
+namespace dunlin::app {
+
+void denoise_image(const Arguments& arguments) {
+  std::string input;
+  std::string output;
+  std::optional<double> sigma;
+  bool overwrite = false;
+  AgentOptions agent_options;
+  Options options{
+      option("image", "FILE", "a PNG or JPEG image: grey or colour, of 8 or 16 bits", input),
+      with_word(option("sigma", "S|auto", "the noise's deviation, in the file's values", sigma),
+                "auto", sigma, {}),
+      option("output", "FILE", "the PNG to write", output),
+      flag("overwrite", "replace --output if it exists", overwrite)};
+  for (const auto& more : {graph_options(agent_options), device_options(agent_options)}) {
+    options.insert(options.end(), more.begin(), more.end());
+  }
+  parse(arguments, options);
+  require_whole_job();
+  require(input, "--image");
+  require(output, "--output");
+  if (!lower_case(output).ends_with(".png"))
+    refuse("--output must end in .png, which is what it will be");
+
+  Agent agent(MPI_COMM_WORLD, agent_options);
+  const Communicator& comm = agent.comm();
+  Image image;
+  comm.together([&] { image = read_image(input); });
+  comm.together([&] {
+    if (comm.is_root()) prepare_output(output, overwrite, {input});
+  });
+  const DenoiseResult result = denoise(agent, std::move(image), sigma);
+  comm.together([&] {
+    if (!comm.is_root()) return;
+    write_png(output, result.image);
+    fmt::print("{}: {}, denoised at sigma {:.4g}{}\n", output, to_string(result.image.shape),
+               result.sigma, sigma ? "" : " (estimated)");
+  });
+}
+
+}  // namespace dunlin::app

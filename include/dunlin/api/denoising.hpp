@@ -1,0 +1,19 @@
+#pragma once
+
+#include <dunlin/api/agent.hpp>
+#include <dunlin/data/image.hpp>
+
+#include <optional>
+
+namespace dunlin {
+
+struct DenoiseResult {
+  Image image;  ///< on the root only
+  double sigma = 0;
+};
+
+/// Collective. Every agent passes the same image, and works on a band of its rows. `sigma` is the
+/// deviation of the noise in the image's own values, and is estimated if it is not given.
+DenoiseResult denoise(Agent& agent, Image noisy, std::optional<double> sigma = {});
+
+}  // namespace dunlin

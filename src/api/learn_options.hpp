@@ -1,0 +1,31 @@
+#pragma once
+
+#include <dunlin/api/learning.hpp>
+
+#include "dictionary/learner.hpp"
+#include "io/state_file.hpp"
+
+namespace dunlin {
+
+inline constexpr std::int64_t most_iterations = 1000;
+inline constexpr std::int64_t most_refinements = 200;
+
+/// Checks the options, and fills in the chosen method's defaults for n features.
+void settle_options(LearnOptions& options, std::size_t n);
+
+/// Collective. Fills in the rounds.
+GossipOptions settle_rounds(const Gossip& gossip, LearnOptions& options);
+
+/// Collective. The times that a refinement step should go through this gossip.
+std::int64_t refinement_passes(const Gossip& gossip);
+
+void add_identity(const LearnOptions& options, Identity& identity);
+
+/// The copies of its samples in f64 that the method keeps.
+int host_copies(const LearnOptions& options);
+
+/// `cold` says that the start is random.
+std::unique_ptr<dictionary::Learner> make_learner(const LearnOptions& options,
+                                                  const dictionary::Workplace& place, bool cold);
+
+}  // namespace dunlin

@@ -1,0 +1,55 @@
+#include "io/png_writer.hpp"
+
+#include "base/fail.hpp"
+
+#include <png.h>
+
+#include <memory>
+
+namespace dunlin {
+namespace {
+
+/// libpng leaves by longjmp on an error, so nothing here has a destructor. Its simplified functions
+/// would take 16-bit values for linear ones.
+bool encode(const Image& image, std::FILE* file, png_bytep row) {
+  const auto quiet = [](png_structp png, png_const_charp /*message*/) { png_longjmp(png, 1); };
+  png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, quiet, nullptr);
+  png_infop info = png_create_info_struct(png);
+  if (info == nullptr || setjmp(png_jmpbuf(png)) != 0) {
+    png_destroy_write_struct(&png, &info);
+    return false;
+  }
+  png_init_io(png, file);
+  png_set_compression_level(png, 3);
+  png_set_IHDR(png, info, image.shape.width, image.shape.height, image.deep ? 16 : 8,
+               image.shape.channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_write_info(png, info);
+  const std::size_t length = image.shape.width * image.shape.channels;
+  for (std::size_t first = 0; first < image.values.size(); first += length) {
+    png_bytep out = row;
+    for (std::size_t i = first; i < first + length; ++i) {
+      if (image.deep) *out++ = image.values[i] >> 8;
+      *out++ = image.values[i] & 0xff;
+    }
+    png_write_row(png, row);
+  }
+  png_write_end(png, nullptr);
+  png_destroy_write_struct(&png, &info);
+  return true;
+}
+
+}  // namespace
+
+void write_png(const Path& path, const Image& image) {
+  Draft draft(path);
+  std::vector<png_byte> row(2 * image.shape.width * image.shape.channels);
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(draft.path().c_str(), "wbe"),
+                                                       std::fclose);
+  if (!file || !encode(image, file.get(), row.data()) || std::fclose(file.release()) != 0) {
+    fail("cannot write {}: {}", path.string(), system_error());
+  }
+  draft.commit();
+}
+
+}  // namespace dunlin
