@@ -48,7 +48,7 @@ class Denoiser {
     std::optional<PatchClusters> clusters;
     const Random random(agent_.options().seed, Stream::dictionary, comm().rank(), 4);
     agent_.backend().split_on_host({0, 1}, [&](const HostProduct& product, Range /*all*/) {
-      clusters.emplace(*sum_, centred(sampled(*pilot_)), patches, product, random);
+      clusters.emplace(*sum_, grid_, centred(sampled(*pilot_)), patches, product, random);
     });
     std::vector<std::uint16_t> clean;
     comm().together([&] { clean.resize(own_.size * grid_.row_size()); });

@@ -21,8 +21,8 @@ constexpr float share_of_cluster = 0.6F;
 
 }  // namespace
 
-PatchClusters::PatchClusters(GossipSum& sum, const Floats& pilots, const Floats& noisy,
-                             const HostProduct& product, Random random)
+PatchClusters::PatchClusters(GossipSum& sum, const PatchGrid& grid, const Floats& pilots,
+                             const Floats& noisy, const HostProduct& product, Random random)
     : clusters_(kinds),
       leading_(std::min<Index>(pilots.cols() > 64 ? 24 : 16, pilots.cols())),
       scaled_axes_(pilots.cols(), kinds * leading_),
@@ -33,11 +33,12 @@ PatchClusters::PatchClusters(GossipSum& sum, const Floats& pilots, const Floats&
   std::iota(order.begin(), order.end(), 0);
   std::stable_sort(order.begin(), order.end(),
                    [&](Index a, Index b) { return energy[a] < energy[b]; });
+  const Index per_level =
+      std::clamp<Index>(std::lround(grid.patches_per_number() / 100), 1, kinds / levels_at_start);
   Members members(kinds);
   for (Index place = 0; place < pilots.rows(); ++place) {
     const Index level = place * levels_at_start / pilots.rows();
-    members[level + levels_at_start * random.below(kinds / levels_at_start)].push_back(
-        order[place]);
+    members[level + levels_at_start * random.below(per_level)].push_back(order[place]);
   }
   for (int round = 0; round < fits; ++round) {
     fit(sum, pilots, members);

@@ -11,7 +11,7 @@ namespace dunlin::dictionary {
 class PatchClusters {
  public:
   /// Collective. It fits a mixture of Gaussians to the agents' pilots.
-  PatchClusters(GossipSum& sum, const Floats& pilots, const Floats& noisy,
+  PatchClusters(GossipSum& sum, const PatchGrid& grid, const Floats& pilots, const Floats& noisy,
                 const HostProduct& product, Random random);
 
   /// Wiener's filter on each noisy patch, in the dictionary of its pilot's kind.

@@ -54,10 +54,11 @@ PatchDictionary::PatchDictionary(const Communicator& comm, Gossip& gossip, Devic
     refinement.emplace(*place,
                        Refinement::Options{.orthogonal = true, .threshold = learning_threshold});
   });
+  const bool learns = grid.patches_per_number() >= 150;
   DeferredError error;
-  for (int k = 0; k < l4_iterations; ++k) error.attempt([&] { dmsp->step(k); });
+  for (int k = 0; learns && k < l4_iterations; ++k) error.attempt([&] { dmsp->step(k); });
   refinement->begin_at(dmsp->atoms());
-  for (int k = 0; k < refinements; ++k) error.attempt([&] { refinement->step(k); });
+  for (int k = 0; learns && k < refinements; ++k) error.attempt([&] { refinement->step(k); });
   comm.together([&] {
     error.rethrow();
     atoms_ = refinement->atoms().cast<float>();

@@ -9,7 +9,8 @@ namespace dunlin::dictionary {
 /// their noise.
 class PatchDictionary {
  public:
-  /// Collective. From the DCT, by DMSP and then refinement on each agent's own patches.
+  /// Collective. From the DCT, by DMSP and then refinement on each agent's own patches. A small
+  /// image keeps the DCT.
   PatchDictionary(const Communicator& comm, Gossip& gossip, Device& device, Kernels& kernels,
                   const PatchGrid& grid, const Floats& patches);
 

@@ -20,6 +20,12 @@ struct PatchGrid {
   std::size_t columns() const { return image.width - side + 1; }
   std::size_t row_size() const { return image.width * image.channels; }
 
+  /// Overlapping patches share their noise, which a dictionary learns if they are few for their
+  /// length.
+  double patches_per_number() const {
+    return static_cast<double>(rows() * columns()) / static_cast<double>(n());
+  }
+
   /// The rows of patches that cover some rows of pixels, and the rows of pixels that those cover.
   Range covering(Range pixels) const;
   Range reach(Range pixels) const;

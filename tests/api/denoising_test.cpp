@@ -32,7 +32,7 @@ double distance(const Image& a, const Image& b) {
 
 TEST(AgentsDenoising, ItFindsTheNoiseAndRemovesMostOfIt) {
   Agent agent(MPI_COMM_WORLD, {.topology = "one-peer"});
-  for (const auto& [shape, deep] : {std::pair{Shape{90, 101, 1}, true}, {{60, 70, 3}, false}}) {
+  for (const auto& [shape, deep] : {std::pair{Shape{110, 111, 1}, true}, {{60, 70, 3}, false}}) {
     if (shape.channels == 3 && agent.comm().size() > 2) continue;
     const Image clean = scene(shape, deep, 0);
     const DenoiseResult result = denoise(agent, scene(shape, deep, 0.08));
