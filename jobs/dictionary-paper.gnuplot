@@ -18,7 +18,7 @@ curves = 'for [r=1:words(ARG1)] word(ARG1, r)."/metrics.csv" using (scale * colu
   with lines linewidth 2 linecolor rgb word(colours, r) title word(ARG2, r)'
 
 set ylabel ARG3
-set key bottom left
+set key top right font ",10" samplen 1
 set xlabel "iterations"
 name = "iteration"; scale = 1
 plot @curves

@@ -25,7 +25,7 @@ learn() { [[ -e $1/summary.json ]] || "${launch[@]}" dunlin-dmsp learn --progres
 # signals N THETA SEED prints the name of the file.
 signals() {
   local file=data/$1-$2-$3.h5
-  [[ -e $file ]] || dunlin-data synth --dimension "$1" --samples $((400 * $1)) --sparsity "$2" --seed "$3" --out "$file" >&2
+  [[ -e $file ]] || dunlin-data synth --dimension "$1" --samples $((400 * $1)) --sparsity "$2" --seed "$3" --out "$file" >/dev/null
   echo "$file"
 }
 

@@ -32,7 +32,7 @@ void settle(std::string_view name, std::optional<T>& value, std::optional<T> oth
 // About n² samples already lead most of the way, so the first iterations need no more. That adds
 // iterations, which do not pay where one round is all that the agents can afford.
 dictionary::Recipe recipe_of(const LearnOptions& options, const dictionary::Workplace& place,
-                             bool cold) {
+                             bool cold, std::int64_t passes) {
   if (options.plain) return {};
   constexpr std::int64_t warm_up = 6;
   const MixingSchedule& schedule = place.gossip.schedule();
@@ -41,10 +41,11 @@ dictionary::Recipe recipe_of(const LearnOptions& options, const dictionary::Work
   const bool warms_up =
       cold && share <= 0.5 && schedule.topology().period != Topology::never_repeats;
   return {
-      .shift = true,
+      .shift = place.white,
       .track = true,
       .warm_up = warms_up ? std::min(warm_up, options.iterations.value_or(most_iterations) / 2) : 0,
-      .warm_up_share = share};
+      .warm_up_share = share,
+      .late_passes = passes};
 }
 
 }  // namespace
@@ -97,7 +98,7 @@ GossipOptions settle_rounds(const Gossip& gossip, LearnOptions& options) {
 
 // Under 1/d, every agent's sums weigh on every other's with a positive weight, however shards
 // differ.
-std::int64_t refinement_passes(const Gossip& gossip) {
+std::int64_t thorough_passes(const Gossip& gossip) {
   const double share = std::min(0.05, 0.5 / gossip.schedule().agents());
   return ceil_div(gossip.rounds_to_leave(share, gossip.options().chebyshev),
                   gossip.options().rounds);
@@ -123,10 +124,12 @@ int host_copies(const LearnOptions& options) {
 }
 
 std::unique_ptr<dictionary::Learner> make_learner(const LearnOptions& options,
-                                                  const dictionary::Workplace& place, bool cold) {
+                                                  const dictionary::Workplace& place, bool cold,
+                                                  std::int64_t passes) {
   using namespace dictionary;
   const Algorithm algorithm = algorithm_of(options);
-  if (algorithm == Algorithm::dmsp) return make_dmsp(place, recipe_of(options, place, cold));
+  if (algorithm == Algorithm::dmsp)
+    return make_dmsp(place, recipe_of(options, place, cold, passes));
   if (algorithm == Algorithm::cloud_ksvd) return make_cloud_ksvd(place, *options.nonzeros);
   if (place.gossip.schedule().kind() == Stochastic::columns) {
     refuse(

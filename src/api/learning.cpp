@@ -62,13 +62,14 @@ class Learning::Run final : public Iteration {
       add_identity(options, identity_);
     });
     data_.emplace(agent, std::move(samples), !options.plain && !options.orthogonal);
-    const std::int64_t passes = refines_ ? refinement_passes(gossip_) : 0;
+    const std::int64_t passes = thorough_passes(gossip_);
     comm().together([&] {
       const BlasThreads blas(agent.options().threads);
       passes_ = agent.backend().make_sample_passes(data_->n);
       place_.emplace(dictionary::Workplace{data_->samples, first_atoms(atoms_of(start, features)),
-                                           gossip_, *passes_, mean_count, data_->deviation});
-      method_ = make_learner(options, *place_, start.empty());
+                                           gossip_, *passes_, mean_count, data_->deviation,
+                                           data_->white});
+      method_ = make_learner(options, *place_, start.empty(), passes);
       if (refines_)
         refinement_.emplace(*place_, dictionary::Refinement::Options{options.orthogonal, passes});
     });

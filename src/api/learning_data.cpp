@@ -24,6 +24,7 @@ LearningData::LearningData(Agent& agent, Samples own, bool whitens)
   if (whitens) {
     seconds = comm.max(clock.seconds());
   } else {
+    white = dictionary::looks_white(comm, samples, n);
     deviation = std::sqrt(comm.sum(std::pow(norm(samples), 2)) /
                           comm.sum(static_cast<double>(samples.size())));
   }

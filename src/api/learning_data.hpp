@@ -13,7 +13,8 @@ struct LearningData {
 
   dictionary::Coordinates coordinates;
   Vector samples;
-  Eigen::Index n = 0;    ///< their length there
+  Eigen::Index n = 0;  ///< their length there
+  bool white = true;
   double deviation = 1;  ///< over all agents' numbers
 
   // What whitening has cost: the slowest agent's time, and the mean agent's bytes.

@@ -49,7 +49,7 @@ class Destiny final : public Learner {
     gradient_.read(elements(z));
     z /= -place_.mean_count * std::pow(place_.deviation, 4);
     const Matrix az = atoms_ * z.transpose();
-    curvature_ = std::abs(az.diagonal().mean());
+    curvature_ = std::max(az.diagonal().cwiseAbs().mean(), az.diagonal().cwiseAbs().maxCoeff() / 2);
     return (3 * z - m * z - (az + az.transpose()) * atoms_) / 2 + beta_ * (ma - atoms_);
   }
 

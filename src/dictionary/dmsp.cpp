@@ -35,7 +35,8 @@ class Dmsp final : public Learner {
     }
     s_ = recipe_.track ? g_ - last_g_ + s_ : Expression(g_);
     std::swap(g_, last_g_);
-    s_ = channel_.mix(s_, k);
+    const std::int64_t passes = k < 20 ? 1 : recipe_.late_passes;
+    for (std::int64_t pass = 0; pass < passes; ++pass) s_ = channel_.mix(s_, k * passes + pass);
     error.rethrow();
 
     Matrix mixed(atoms_.rows(), atoms_.cols());
@@ -55,7 +56,7 @@ class Dmsp final : public Learner {
     return all.part(k % parts, parts);
   }
 
-  // The shift speeds up white data severalfold, but on other data the iteration may then cycle. So
+  // The shift speeds up white data severalfold, but on real data the iteration may then cycle. So
   // it fades if the run lasts, and leaves the paper's iteration, which only ever climbs.
   double shift(std::int64_t k) const {
     constexpr double gone_at = 60;

@@ -15,6 +15,7 @@ struct Workplace {
   SamplePasses& passes;
   double mean_count = 0;  ///< of the agents' samples
   double deviation = 1;   ///< the root mean square of all their numbers
+  bool white = false;     ///< whether they vary about equally in all directions
 
   Eigen::Index n() const { return start.rows(); }
   std::size_t count() const { return samples.size() / start.rows(); }

@@ -95,6 +95,26 @@ Coordinates whiten(const Communicator& comm, GossipSum& sum, const Samples& samp
   return result;
 }
 
+// For a white C, ‖Cr‖ is as long as the mean variance makes it. An estimate from p samples adds
+// n/p.
+bool looks_white(const Communicator& comm, const Vector& samples, Index n) {
+  Random random(0, Stream::probe);
+  const Matrix probes = gaussian(4, n, random);
+  const Index count = static_cast<Index>(samples.size()) / n;
+  const Index taken = std::min(count, ceil_div<Index>(std::max<Index>(4 * n, 1000), comm.size()));
+  Matrix images = 0 * probes;
+  double squares = 0;
+  Row y(n);
+  for (Index i = 0; i < taken; ++i) {
+    samples.read(elements(y), i * count / taken * n);
+    for (Index r = 0; r < probes.rows(); ++r) images.row(r) += y.dot(probes.row(r)) * y;
+    squares += y.squaredNorm() / static_cast<double>(n);
+  }
+  comm.sum(elements(images));
+  const double noise = static_cast<double>(n) / comm.sum(static_cast<double>(taken));
+  return images.squaredNorm() <= (2 + 2 * noise) * (comm.sum(squares) * probes).squaredNorm();
+}
+
 Vector transform(Samples samples, const Coordinates& coordinates, Device& device) {
   const std::size_t n = coordinates.whitens() ? coordinates.forth.cols() : samples.shape.size();
   Vector result(device, samples.size() * n);

@@ -34,6 +34,10 @@ double safe_scale(const Communicator& comm, const Samples& samples);
 Coordinates whiten(const Communicator& comm, GossipSum& sum, const Samples& samples, double scale,
                    std::uint64_t seed);
 
+/// Collective. Whether the covariance of samples of n numbers is within a few times of a multiple
+/// of the identity, by some of them and a few random directions.
+bool looks_white(const Communicator& comm, const Vector& samples, Eigen::Index n);
+
 /// The samples in those coordinates, on a device. Their own memory is given back as it goes.
 Vector transform(Samples samples, const Coordinates& coordinates, Device& device);
 

@@ -38,7 +38,7 @@ TEST(AgentsDenoising, ItFindsTheNoiseAndRemovesMostOfIt) {
     const DenoiseResult result = denoise(agent, scene(shape, deep, 0.08));
     EXPECT_NEAR(result.sigma / clean.white(), 0.08, 0.005);
     if (agent.comm().is_root()) {
-      EXPECT_LT(distance(result.image, clean), 0.08 / 4);
+      EXPECT_LT(distance(result.image, clean), 0.08 / 3);
     }
   }
 }

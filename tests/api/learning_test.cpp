@@ -144,6 +144,18 @@ TEST(AgentsLearning, CodesThatAreNotSparseLeaveTheAtomsApart) {
   EXPECT_LT(error({}), error({.refine = 0}));
 }
 
+TEST(AgentsLearning, SamplesThatAreNotWhiteGetNoShift) {
+  Agent agent(MPI_COMM_WORLD, {.topology = "complete", .precision = "f64"});
+  const Matrix atoms =
+      Row::LinSpaced(n, 0, -4).array().exp().matrix().asDiagonal() * random_dictionary(n, 1, 9);
+  const auto learn = [&](const LearnOptions& options) {
+    return Learning(agent, options, table(own_signals(agent, atoms))).run().dictionary;
+  };
+  EXPECT_LT(relative_error(learn({.iterations = 1, .orthogonal = true, .refine = 0}),
+                           learn({.iterations = 1, .plain = true})),
+            1e-9);
+}
+
 TEST(AgentsLearning, SamplesThatDoNotVaryAreRefused) {
   Agent agent(MPI_COMM_WORLD);
   EXPECT_THAT(message_of([&] { Learning(agent, {}, table(Matrix::Zero(5, 3))); }),

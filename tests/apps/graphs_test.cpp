@@ -60,6 +60,15 @@ TEST_F(Graphs, DictionariesAreFoundOnDirectedAndTimeVaryingGraphs) {
   }
 }
 
+TEST_F(Graphs, AgentsWithFewerSamplesThanDimensionsComeToAgree) {
+  succeed(
+      "dunlin-data synth --dimension 30 --samples 700 --sparsity 0.2 --condition 10 --out y.h5");
+  succeed(mpirun(24) +
+          "dunlin-dmsp learn --data y.h5 --out run --topology erdos-renyi:0.3 --directed "
+          "--time-varying");
+  EXPECT_LT(summary("atom_error"), 1e-4);
+}
+
 TEST_F(Graphs, SixtyFourRanksSendWhatEightDo) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "too much memory under the sanitizer";
