@@ -40,6 +40,11 @@ class Job {
   Observer observer();
   CheckpointOptions checkpoints() const;
 
+  /// A line for the user, from one rank.
+  void say(const std::string& line) {
+    on_root([&] { progress_->say(line); });
+  }
+
   /// Writes result.h5, with `own` as this agent's row of /agents, and then summary.json.
   void finish(Metrics summary, const std::function<void(hdf5::Writer&)>& write_result,
               std::span<const double> own, hdf5::Dimensions shape);

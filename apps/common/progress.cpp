@@ -99,8 +99,6 @@ void Progress::report(const Metrics& metrics) {
 
 void Progress::finish(const Metrics& summary, const std::string& folder) {
   const auto figure = [&](std::string_view name) { return *find_metric(summary, name); };
-  if (find_metric(summary, "converged") == 0)
-    say("The atoms were still moving at the last iteration.");
   say(fmt::format(
       "Seconds per agent: computing {:.3g}, waiting {:.3g}, scoring {:.3g}, I/O {:.3g}. Agent {} "
       "computed longest: {:.3g}.",

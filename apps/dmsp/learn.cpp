@@ -31,6 +31,22 @@ Options learn_options(LearnOptions& o) {
       option("penalty", "L", "of d4l on the codes, and of destiny on the constraint", o.penalty)};
 }
 
+/// What a user should know before trusting the atoms.
+void qualify(Job& job, const Metrics& summary) {
+  const auto figure = [&](std::string_view name) { return find_metric(summary, name); };
+  const double atoms = *figure("atoms");
+  if (atoms < figure("features"))
+    job.say(
+        fmt::format("The samples vary in only {} of {} directions.", atoms, *figure("features")));
+  if (figure("converged") == 0)
+    job.say("It has not converged: the atoms were still moving, or the agents differ.");
+  if (figure("threshold") > 0.1) {
+    job.say(fmt::format(
+        "Codes under {:.2g} deviations were taken for noise, so the dictionary is not exact.",
+        *figure("threshold")));
+  }
+}
+
 }  // namespace
 
 void learn(const Arguments& arguments) {
@@ -50,6 +66,7 @@ void learn(const Arguments& arguments) {
   if (!job.begin()) return;
 
   const LearnResult result = std::move(learning).run(job.observer(), job.checkpoints());
+  qualify(job, result.summary);
   job.finish(result.summary,
              [&](hdf5::Writer& file) {
                write_dictionary(file, result, job.stored_type());

@@ -34,7 +34,7 @@ class Denoiser {
     sum_.emplace(comm(), agent.gossip(), *exact_);
   }
 
-  double noise() { return comm().mean(estimate_noise(*sum_, sampled(*noisy_), white_)); }
+  double noise() { return comm().mean(estimate_noise(*sum_, grid_, sampled(*noisy_), white_)); }
 
   /// This agent's rows.
   std::vector<std::uint16_t> run(double sigma) {

@@ -57,6 +57,8 @@ void settle_options(LearnOptions& options, std::size_t n) {
   if (options.rounds) require_range("rounds", *options.rounds, 1, 1'000'000);
   if (options.iterations) require_range("iterations", *options.iterations, 1, 1'000'000'000);
   if (options.refine) require_range("refine", *options.refine, 0, 1'000'000'000);
+  if (options.nonzeros)
+    require_range("nonzeros", *options.nonzeros, 1, static_cast<std::int64_t>(n));
   if (options.score) require_range("score", *options.score, 1, static_cast<std::int64_t>(n));
   require_range("tolerance", options.tolerance, 0, 1);
   if (options.plain && options.refine > 0)

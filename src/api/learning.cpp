@@ -49,15 +49,15 @@ class Learning::Run final : public Iteration {
       const std::vector<double>& start)
       : agent_(agent),
         options_(options),
+        features_(samples.shape.size()),
         refines_(!options.plain && options.refine != 0),
         gossip_(agent.gossip(), settle_rounds(agent.gossip(), options)) {
     const double mean_count =
         check_samples(comm(), samples, /*with_targets=*/false) / comm().size();
-    const std::size_t features = samples.shape.size();
     require_room(agent, options, samples);
     comm().together([&] {
       reserve_blas_buffers(agent.options().threads);
-      if (!truth.empty()) truth_.emplace(atoms_of(truth, features));
+      if (!truth.empty()) truth_.emplace(atoms_of(truth, features_));
       identity_ = identity_of(agent, samples, start);
       add_identity(options, identity_);
     });
@@ -66,7 +66,7 @@ class Learning::Run final : public Iteration {
     comm().together([&] {
       const BlasThreads blas(agent.options().threads);
       passes_ = agent.backend().make_sample_passes(data_->n);
-      place_.emplace(dictionary::Workplace{data_->samples, first_atoms(atoms_of(start, features)),
+      place_.emplace(dictionary::Workplace{data_->samples, first_atoms(atoms_of(start, features_)),
                                            gossip_, *passes_, mean_count, data_->deviation,
                                            data_->white});
       method_ = make_learner(options, *place_, start.empty(), passes);
@@ -193,17 +193,23 @@ class Learning::Run final : public Iteration {
   }
 
   Metrics summary(const Outcome& outcome) const {
-    const bool settled =
-        method_converged_ > 0 || (refining() && refinement_->sparse() && refinement_->settled());
+    const std::int64_t sparse =
+        refining() ? static_cast<std::int64_t>(comm().min(refinement_->sparse_atoms())) : 0;
+    const bool refined = refining() && refinement_->settled();
+    const bool settled = (method_converged_ > 0 || (refined && sparse == mean_.rows())) &&
+                         (refined || !refining() || options_.refine);
     const bool agreed = disagreement() <= most_disagreement;
     Metrics all{{"iterations", outcome.steps},
                 {"refinement_steps", refinement_steps()},
                 {"converged", !comm().any(!settled) && agreed},
                 {"atoms", std::int64_t{mean_.rows()}},
+                {"features", static_cast<std::int64_t>(features_)},
                 {"agents", std::int64_t{comm().size()}},
                 {"rounds", *options_.rounds},
                 {"solve_seconds", *find_metric(outcome.last_report, "seconds")}};
-    if (refining()) all.push_back({"noise", comm().mean(refinement_->noise())});
+    if (refining())
+      all.insert(all.end(),
+                 {{"sparse_atoms", sparse}, {"threshold", comm().mean(refinement_->threshold())}});
     for (const Metric& metric : outcome.last_report) {
       if (metric.name != "iteration" && metric.name != "seconds") all.push_back(metric);
     }
@@ -226,6 +232,7 @@ class Learning::Run final : public Iteration {
 
   Agent& agent_;
   const LearnOptions& options_;
+  std::size_t features_;
   bool refines_;
   Gossip gossip_;
   Identity identity_;

@@ -1,28 +1,20 @@
 #include "dictionary/noise.hpp"
 
+#include "base/fail.hpp"
+
 #include <algorithm>
 #include <numbers>
 
 namespace dunlin::dictionary {
 namespace {
 
-/// Of the patches whose mean is `margin` from both ends; nothing if they are under `fewest`.
-std::optional<Matrix> covariance_within(GossipSum& sum, const Floats& patches, double margin,
-                                        double white, double fewest) {
-  const Eigen::Index n = patches.cols();
-  Matrix moments = sum(n + 1, n + 1, [&](Eigen::Ref<Matrix> own) {
-    Matrix chosen(patches.rows(), n + 1);
-    Eigen::Index count = 0;
-    for (const auto& patch : patches.rowwise()) {
-      if (patch.mean() >= margin && patch.mean() <= white - margin)
-        chosen.row(count++) << patch.cast<double>(), 1;
-    }
-    if (count > 0)
-      own.selfadjointView<Eigen::Upper>().rankUpdate(chosen.topRows(count).transpose());
-  });
-  if (moments(n, n) < fewest) return std::nullopt;
-  moments /= double{moments(n, n)};
-  return moments.topLeftCorner(n, n) - moments.col(n).head(n) * moments.col(n).head(n).transpose();
+/// Each pixel's channels become their sum over the root of their number. White noise keeps its
+/// deviation there, and JPEG, which smooths the colours, leaves most of it.
+Matrix brightness(const Floats& patches, Eigen::Index channels) {
+  const Eigen::Index pixels = patches.cols() / channels;
+  const Eigen::VectorXf sums =
+      Floats::Map(patches.data(), patches.rows() * pixels, channels).rowwise().sum();
+  return Floats::Map(sums.data(), patches.rows(), pixels).cast<double>() / std::sqrt(channels);
 }
 
 /// The noise's eigenvalues lie evenly about their mean, and the image's above them (Chen, Zhu and
@@ -36,12 +28,29 @@ double deviation_in(const Matrix& covariance) {
 
 }  // namespace
 
-// Clipping hides noise, so a second look leaves out the patches near black and white.
-double estimate_noise(GossipSum& sum, const Floats& patches, double white) {
-  const double first = deviation_in(*covariance_within(sum, patches, -1, white, 0));
-  const auto clear = covariance_within(sum, patches, 2.5 * first, white,
-                                       20.5 * static_cast<double>(patches.cols()));
-  return clear ? deviation_in(*clear) : first;
+// Where the share q of a normal variable is clipped, its deviation is about 1 − 0.83q of what it
+// was.
+double estimate_noise(GossipSum& sum, const PatchGrid& grid, const Floats& patches, double white) {
+  const auto n = static_cast<Eigen::Index>(grid.side * grid.side);
+  if (grid.side < 4 || grid.rows() * grid.columns() < 16 * grid.side * grid.side) {
+    refuse("an image of {} is too small to estimate its noise; give --sigma",
+           to_string(grid.image));
+  }
+  Matrix means = sum(n + 2, n, [&](Eigen::Ref<Matrix> own) {
+    if (patches.rows() == 0) return;
+    const Matrix y = brightness(patches, patches.cols() / n);
+    own.topRows(n) = y.transpose() * y;
+    own.row(n) = y.colwise().sum();
+    own(n + 1, 0) = static_cast<double>(y.rows());
+    own(n + 1, 1) = (patches.array() <= 0 || patches.array() >= static_cast<float>(white))
+                        .cast<double>()
+                        .rowwise()
+                        .mean()
+                        .sum();
+  });
+  means /= double{means(n + 1, 0)};
+  return deviation_in(means.topRows(n) - means.row(n).transpose() * means.row(n)) /
+         (1 - 0.83 * std::min(means(n + 1, 1), 0.5));
 }
 
 Unclipper::Unclipper(double sigma, double white) : bounds_(static_cast<std::size_t>(white)) {

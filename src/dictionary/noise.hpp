@@ -7,7 +7,7 @@ namespace dunlin::dictionary {
 
 /// Collective. The deviation of white noise in the agents' patches, whose values were clipped to
 /// [0, white].
-double estimate_noise(GossipSum& sum, const Floats& patches, double white);
+double estimate_noise(GossipSum& sum, const PatchGrid& grid, const Floats& patches, double white);
 
 /// Clipping pulls the mean of a noisy value away from black and white. This undoes that.
 class Unclipper {

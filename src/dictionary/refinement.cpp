@@ -13,6 +13,7 @@ namespace {
 constexpr double first_threshold = 0.6;
 constexpr double fastest_fall = 0.7;  // a step leaves less of the error than this
 constexpr double deviations_of_noise = 3;
+constexpr double moves_in_threshold = 10;
 constexpr double patience = 20;
 
 /// The row in which the samples' sum travels.
@@ -34,7 +35,7 @@ Refinement::Refinement(const Workplace& place, Options options)
       offset_(Row::Zero(place.n())),
       thresholds_(
           Row::Constant(place.n(), options.threshold.value_or(first_threshold * place.deviation))),
-      lowest_noise_(noise()),
+
       coder_(place.samples.device(), (place.n() + 2) * place.n()),
       sums_(place.samples.device(), CodeSums::rows(place.n(), !options.orthogonal) * place.n()),
       channel_(place.gossip, sums_, Stochastic::columns) {}
@@ -60,7 +61,7 @@ void Refinement::step(std::int64_t k) {
 void Refinement::sum_codes(std::int64_t k) {
   const Eigen::Index n = place_.n();
   const double enough = std::max(50 * static_cast<double>(n), 5000.0);
-  const bool hurries = stalls_ == 0 && deviations_of_noise * noise() < first_threshold / 4;
+  const bool hurries = careful_ == 0 && threshold() < first_threshold / 4;
   const double parts =
       hurries ? std::floor(place_.mean_count * place_.gossip.schedule().agents() / enough) : 1;
   const auto count = static_cast<std::size_t>(std::max(parts, 1.0));
@@ -96,13 +97,14 @@ void Refinement::solve(const Matrix& means) {
   const Row sample = means.row(sum_of_samples);
   cross -= code.transpose() * sample;
   Matrix next;
-  if (sparse()) {
+  if (2 * sparse_atoms_ > static_cast<double>(n)) {
     const Matrix gram =
         means.bottomRows(n) - code.transpose() * code + ridge * Matrix::Identity(n, n);
     next = gram.partialPivLu().solve(cross);
     if (!(Matrix(next.rowwise().normalized()).inverse().colwise().norm().maxCoeff() <
           longest_dual_atom)) {
       stalls_ = patience;
+      change_ = 0;
       return;
     }
   } else {
@@ -113,27 +115,35 @@ void Refinement::solve(const Matrix& means) {
 }
 
 // The mean magnitude measures the noise's deviation, and minds the few small true entries less.
+// Samples of zeros drag it down, though, and a λ under what the other atoms' errors leak into a
+// code would freeze those errors. So λ also stays above a multiple of the last move.
 void Refinement::follow_noise(const Matrix& means) {
-  const Eigen::ArrayXd counts = means.row(CodeSums::dropped_count).array().max(1e-30);
-  const Eigen::ArrayXd lengths = means.row(CodeSums::dropped_length);
-  const Eigen::ArrayXd wanted =
-      deviations_of_noise * std::sqrt(std::numbers::pi / 2) * lengths / counts;
-  const Eigen::ArrayXd lowest =
-      (fastest_fall * thresholds_.array()).max(rounding_ * place_.deviation);
-  thresholds_ = wanted.max(lowest).min(first_threshold * place_.deviation);
-  const bool falls = noise() < 0.97 * lowest_noise_ && stalls_ < patience;
-  if (falls) lowest_noise_ = noise();
+  using Array = Eigen::Array<double, 1, Eigen::Dynamic>;
+  const Array dropped = means.row(CodeSums::dropped_count).array().max(1e-30);
+  const Array noise =
+      std::sqrt(std::numbers::pi / 2) * means.row(CodeSums::dropped_length).array() / dropped;
+  const Array kept_size = place_.deviation / (1 - dropped).max(1e-3).sqrt();
+  const Array ceilings = (kept_size / 3).max(first_threshold * place_.deviation);
+  sparse_atoms_ = static_cast<double>((deviations_of_noise * noise < 0.9 * ceilings).count());
+  thresholds_ = (deviations_of_noise * noise)
+                    .max(fastest_fall * thresholds_.array())
+                    .max(moves_in_threshold * change_ * kept_size)
+                    .max(rounding_ * place_.deviation)
+                    .min(ceilings);
+  const bool falls = threshold() < 0.97 * lowest_threshold_ && stalls_ < patience;
+  if (falls) lowest_threshold_ = threshold();
   stalls_ = falls ? 0 : stalls_ + 1;
+  const bool low = threshold() < first_threshold / 4;
+  if (careful_ > 0 || change_ < rounding_ || stalls_ > (low ? 0 : 2)) ++careful_;
 }
 
-double Refinement::noise() const {
-  return std::exp(thresholds_.array().log().mean()) / deviations_of_noise / place_.deviation;
+double Refinement::threshold() const {
+  return std::exp(thresholds_.array().log().mean()) / place_.deviation;
 }
-
-bool Refinement::sparse() const { return deviations_of_noise * noise() < 0.9 * first_threshold; }
 
 bool Refinement::settled() const {
-  return change_ < rounding_ || stalls_ >= patience || (stalls_ >= 3 && change_ < 0.01 * noise());
+  return careful_ > 1 && (change_ < rounding_ || stalls_ >= patience ||
+                          (stalls_ >= 3 && change_ < 0.003 * threshold()));
 }
 
 State Refinement::state() {
@@ -141,7 +151,9 @@ State Refinement::state() {
           {"change", one_number(change_)},
           {"offset", elements(offset_)},
           {"thresholds", elements(thresholds_)},
-          {"lowest_noise", one_number(lowest_noise_)},
+          {"sparse_atoms", one_number(sparse_atoms_)},
+          {"lowest_threshold", one_number(lowest_threshold_)},
+          {"careful", one_number(careful_)},
           {"stalls", one_number(stalls_)}};
 }
 

@@ -25,11 +25,11 @@ class Refinement final : public Learner {
 
   const Row& offset() const { return offset_; }
 
-  /// The codes' noise, over the deviation of the samples.
-  double noise() const;
+  /// The geometric mean of the thresholds, over the deviation of the samples.
+  double threshold() const;
 
-  /// Whether the codes stand clear of the noise.
-  bool sparse() const;
+  /// The atoms whose codes stand clear of the noise.
+  double sparse_atoms() const { return sparse_atoms_; }
 
   /// Whether more steps would not help.
   bool settled() const;
@@ -44,8 +44,10 @@ class Refinement final : public Learner {
   double rounding_;  ///< a change that the precision cannot tell from none
   Row offset_;
   Row thresholds_;
-  double lowest_noise_;
-  double stalls_ = 0;  ///< steps since the noise last fell
+  double sparse_atoms_ = 0;
+  double lowest_threshold_ = HUGE_VAL;
+  double stalls_ = 0;   ///< steps since the thresholds last fell
+  double careful_ = 0;  ///< steps since it began to take all samples for good
   Vector coder_;
   Vector sums_;
   Channel channel_;

@@ -28,6 +28,16 @@ void for_blocks(const Samples& samples, double scale, const Visit& visit) {
   }
 }
 
+/// Of ascending variances, those above the floor. Several below a gap of a million are what
+/// rounding to whole numbers or to a few decimals has left.
+Index count_directions(const Row& variances, double floor) {
+  Index first = (variances.array() <= floor).count();
+  for (Index i = std::max<Index>(first, 2); i < variances.size(); ++i) {
+    if (variances[i] > 1e6 * variances[i - 1]) first = i;
+  }
+  return variances.size() - first;
+}
+
 }  // namespace
 
 Matrix Coordinates::atoms(const Matrix& found) const {
@@ -78,7 +88,7 @@ Coordinates whiten(const Communicator& comm, GossipSum& sum, const Samples& samp
   const double floor =
       std::max(1e-10 * correlation.values.maxCoeff(), (noise * unit.array()).square().maxCoeff());
   const auto rank = static_cast<Index>(
-      comm.min(static_cast<double>((correlation.values.array() > floor).count())));
+      comm.min(static_cast<double>(count_directions(correlation.values, floor))));
   if (rank == 0) refuse("all samples of {} are the same", samples.name);
 
   // Eigenvectors of nearly equal values differ between agents. Turning them towards a random basis

@@ -54,6 +54,19 @@ TEST(AgentsDenoising, WithoutNoiseAnImageOfAnySizeStays) {
   }
 }
 
+TEST(AgentsDenoising, NoiseIsMeasuredThroughClippingAndNeedsEnoughPatches) {
+  Agent agent(MPI_COMM_WORLD);
+  Image black{{70, 70, 1}, false, {}};
+  Random random = seeded(0);
+  while (black.values.size() < black.shape.size())
+    black.values.push_back(static_cast<std::uint16_t>(std::max(25 * random.normal() + 0.5, 0.0)));
+  EXPECT_NEAR(denoise(agent, black).sigma, 25, 1.5);
+  EXPECT_THAT(message_of([&] {
+                denoise(agent, scene({20, 20, 3}, false, 0.1));
+              }),
+              HasSubstr("give --sigma"));
+}
+
 TEST(Unclipper, ItInvertsTheMeanOfClippedNoise) {
   const dictionary::Unclipper unclip(25, 255);
   Random random = seeded(0);

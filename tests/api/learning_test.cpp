@@ -125,7 +125,7 @@ TEST(AgentsLearning, RefinementIsExactWithoutNoiseAndFindsTheFloorWithIt) {
   Random random = seeded(agent.comm().rank());
   rows += 0.02 * gaussian(rows.rows(), n, random);
   const LearnResult result = Learning(agent, {}, table(rows), flat(atoms)).run();
-  EXPECT_NEAR(figure(result, "noise"), 0.02 / std::sqrt(0.3), 0.005);
+  EXPECT_NEAR(figure(result, "threshold") / 3, 0.02 / std::sqrt(0.3), 0.005);
   // Least squares on the true codes would be off by σ √(n / θp).
   EXPECT_LT(figure(result, "atom_error"), 2 * 0.02 * std::sqrt(n / (0.3 * 8000)));
   EXPECT_LT(figure(result, "refinement_steps"), 35);
@@ -154,6 +154,31 @@ TEST(AgentsLearning, SamplesThatAreNotWhiteGetNoShift) {
   EXPECT_LT(relative_error(learn({.iterations = 1, .orthogonal = true, .refine = 0}),
                            learn({.iterations = 1, .plain = true})),
             1e-9);
+}
+
+TEST(AgentsLearning, VerySparseCodesAndSilentStretchesAreExactToo) {
+  Agent agent(MPI_COMM_WORLD);
+  const Range own = Range{0, 30'000}.part(agent.comm().rank(), agent.comm().size());
+  for (const double sparsity : {0.005, 0.3}) {
+    const Matrix atoms = random_dictionary(n, 10, 11);
+    Matrix rows = random_codes(own, n, sparsity, 1) * atoms;
+    rows.bottomRows(2 * rows.rows() / 3).setZero();
+    const LearnResult result = Learning(agent, {}, table(rows), flat(atoms)).run();
+    EXPECT_LT(figure(result, "atom_error"), 1e-5) << sparsity;
+    EXPECT_EQ(figure(result, "sparse_atoms"), n);
+  }
+}
+
+TEST(AgentsLearning, RoundingAddsNoAtomsAndGaussianSamplesHaveNoSparseOnes) {
+  Agent agent(MPI_COMM_WORLD);
+  const Matrix atoms = random_dictionary(n, 3, 12).topRows(4);
+  const Matrix whole = (3000 * own_signals(agent, atoms)).array().round();
+  EXPECT_EQ(Learning(agent, {}, table(whole)).run().atoms, 4);
+  Random random = seeded(agent.comm().rank());
+  const LearnResult result =
+      Learning(agent, {.iterations = 2}, table(gaussian(2000, 4, random))).run();
+  EXPECT_EQ(figure(result, "sparse_atoms"), 0);
+  EXPECT_EQ(figure(result, "converged"), 0);
 }
 
 TEST(AgentsLearning, SamplesThatDoNotVaryAreRefused) {
