@@ -11,6 +11,7 @@ namespace {
 /// Where each of `all` stands in `some`. Both are sorted.
 std::vector<int> places(const std::vector<int>& all, const std::vector<int>& some) {
   std::vector<int> result;
+  result.reserve(all.size());
   int next = 0;
   for (const int agent : all) {
     result.push_back(next < std::ssize(some) && some[next] == agent ? next++ : Round::absent);

@@ -8,7 +8,7 @@
 namespace dunlin {
 namespace {
 
-constexpr double side = 800;
+constexpr double canvas = 800;
 constexpr std::size_t most_edges = 500'000;
 
 std::string lines_of(const Graph& graph, const std::vector<Point>& at, double radius) {
@@ -37,14 +37,14 @@ std::string graph_picture(const Topology& topology) {
       topology.period == Topology::never_repeats ? topology.at(0) : topology.support;
   const double radius = std::clamp(90 / std::sqrt(graph.agents()), 1.0, 18.0);
   std::vector<Point> at = lay_out_graph(graph);
-  for (Point& point : at) point = Point(side, side) / 2.0 + (side / 2 - radius - 10) * point;
+  for (Point& point : at) point = Point(canvas, canvas) / 2.0 + (canvas / 2 - radius - 10) * point;
   std::string svg = fmt::format(
       R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {0}" width="{0}" height="{0}">
 <marker id="arrow" viewBox="0 0 8 6" refX="8" refY="3" markerWidth="8" markerHeight="6" orient="auto"><path d="M0 0L8 3L0 6z" fill="#567"/></marker>
 <rect width="100%" height="100%" fill="white"/>
 {1}<g fill="#1f6f8b" font-family="sans-serif" font-size="{2:.1f}" text-anchor="middle">
 )",
-      side, lines_of(graph, at, radius), radius);
+      canvas, lines_of(graph, at, radius), radius);
   for (int i = 0; i < graph.agents(); ++i) {
     svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="{:.1f}"/>)"
                        "\n",

@@ -48,7 +48,8 @@ def denoise(noisy: np.ndarray, *options: str) -> tuple[np.ndarray, float, str]:
         io.imsave(source, noisy, check_contrast=False)
         started = time.perf_counter()
         log = subprocess.check_output([LAUNCH, "2", "/usr/bin/time", "-o", "/dev/stdout", "-f", "%M kB",
-                                       "dunlin-dmsp", "denoise", "--image", source, "--output", target, *options], text=True)
+                                       "dunlin-dmsp", "denoise", "--image", source, "--output", target, *options],
+                                      text=True)
         return io.imread(target), time.perf_counter() - started, log
 
 
@@ -57,8 +58,8 @@ def score(name: str, clean: np.ndarray) -> float:
     found, seconds, _ = denoise(noisy, "--sigma", str(SIGMA))
     blind, _, log = denoise(noisy)
     base = psnr(overlapping_dct(noisy), clean)
-    print(f"| {name} | {'×'.join(map(str, clean.shape))} | {base:.2f} | {psnr(found, clean):.2f} | {psnr(blind, clean):.2f} |"
-          f" {log.split('sigma ')[1].split()[0]} | {seconds:.2f} |", flush=True)
+    print(f"| {name} | {'×'.join(map(str, clean.shape))} | {base:.2f} | {psnr(found, clean):.2f} |"
+          f" {psnr(blind, clean):.2f} | {log.split('sigma ')[1].split()[0]} | {seconds:.2f} |", flush=True)
     return psnr(found, clean) - base
 
 
@@ -70,7 +71,8 @@ def main() -> None:
         return
     print("| Image | Size | DCT, dB | Dunlin, dB | With σ estimated, dB | That σ | Seconds |\n" + "| --- " * 7 + "|")
     pictures = {name: getattr(data, name)() for name in GREY}
-    gains = [score(name, np.round(255 * color.rgb2gray(x)) if x.ndim == 3 else x.astype(float)) for name, x in pictures.items()]
+    gains = [score(name, np.round(255 * color.rgb2gray(x)) if x.ndim == 3 else x.astype(float))
+             for name, x in pictures.items()]
     for name in COLOUR:
         score(name, pictures[name].astype(float))
     print(f"The mean gain on the grey images is {np.mean(gains):.2f} dB.")

@@ -45,12 +45,14 @@ def overlap(name: str, options: str) -> str:
     """Sets the rate at which the exchange takes as long as the subgradient, and times each and both."""
     limit(None)
     unlimited = dunlin(options)
-    rate = 2 * 8 * unlimited["bytes_sent"] / unlimited["steps"] / dunlin(f"{options} --local-steps 1000")["step_seconds"]
+    bits = 2 * 8 * unlimited["bytes_sent"] / unlimited["steps"]
+    rate = bits / dunlin(f"{options} --local-steps 1000")["step_seconds"]
     limit(rate)
     turns = [[1e3 * dunlin(f"{options} {more}")["step_seconds"] for more in ("--local-steps 1000", "--batch 1", "")]
              for _ in range(3)]
     alone, exchange, both = (statistics.median(times) for times in zip(*turns, strict=True))
-    return f"| {name} | {rate / 1e6:.0f} | {alone:.1f} | {exchange:.1f} | {both:.1f} | {both / max(alone, exchange):.2f} |"
+    ratio = both / max(alone, exchange)
+    return f"| {name} | {rate / 1e6:.0f} | {alone:.1f} | {exchange:.1f} | {both:.1f} | {ratio:.2f} |"
 
 
 def soonest(run: Run, options: str) -> str:
@@ -77,14 +79,16 @@ def main(inputs: Path, *parts: str) -> None:
         for name, options in [("cnn", f"{fashion} --model cnn --batch 256"), ("mlp", f"{fashion} --batch 2048"),
                               ("resnet20", f"--data {inputs}/rgb.h5 --model resnet20 --batch 64")]:
             for method in ("dsgd", "dsgd-m"):
-                print(overlap(f"{name}, {method}", f"{options} --method {method} --steps 15 --step-size 0.01"), flush=True)
+                more = f"--method {method} --steps 15 --step-size 0.01"
+                print(overlap(f"{name}, {method}", f"{options} {more}"), flush=True)
     if "accuracy" in parts or not parts:
         print("\n| Solver | Options | Steps | Accuracy | Seconds |\n" + "| --- " * 5 + "|")
         for name, run, options in [("PyTorch", torch, "--method dsgd --step-size 0.3"),
                                    ("PyTorch", torch, "--method dsignsgd --step-size 0.002"),
                                    ("Dunlin", dunlin, "--method dsignsgd --step-size 0.002 --compress sign"),
                                    ("Dunlin", dunlin, "--method adam --step-size 0.003 --compress sign")]:
-            print(f"| {name} | `{options}` |", soonest(run, f"{fashion} --test {inputs}/fashion-test.h5 {options}"), flush=True)
+            row = soonest(run, f"{fashion} --test {inputs}/fashion-test.h5 {options}")
+            print(f"| {name} | `{options}` | {row}", flush=True)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@
 namespace dunlin::test {
 namespace {
 
-MixingSchedule named(std::string_view topology, int agents, Randomness randomness = {}) {
+MixingSchedule schedule_named(std::string_view topology, int agents, Randomness randomness = {}) {
   return {make_topology(topology, agents, randomness), "auto"};
 }
 
@@ -17,24 +17,28 @@ std::vector<int> sources(std::string_view topology, int agents, int agent, int r
 
 TEST(Graph, RhoMatchesClosedForms) {
   for (const int d : {3, 8, 16, 32, 500}) {
-    EXPECT_NEAR(rho(named("ring", d)), (1 + 2 * std::cos(2 * std::numbers::pi / d)) / 3, 1e-9) << d;
-    EXPECT_NEAR(rho(named("path", d)), (1 + 2 * std::cos(std::numbers::pi / d)) / 3, 1e-9) << d;
-    EXPECT_NEAR(rho(named("star", d)), 1 - 1.0 / d, 1e-9) << d;
-    EXPECT_NEAR(rho(named("complete", d)), 0, 1e-9) << d;
+    EXPECT_NEAR(rho(schedule_named("ring", d)), (1 + 2 * std::cos(2 * std::numbers::pi / d)) / 3,
+                1e-9)
+        << d;
+    EXPECT_NEAR(rho(schedule_named("path", d)), (1 + 2 * std::cos(std::numbers::pi / d)) / 3, 1e-9)
+        << d;
+    EXPECT_NEAR(rho(schedule_named("star", d)), 1 - 1.0 / d, 1e-9) << d;
+    EXPECT_NEAR(rho(schedule_named("complete", d)), 0, 1e-9) << d;
   }
-  EXPECT_NEAR(rho(named("ring", 8)), 0.80474, 1e-5);
-  EXPECT_NEAR(rho(named("hypercube", 32)), 4.0 / 6, 1e-9);
-  EXPECT_EQ(rho(named("ring", 2)), 0);
-  EXPECT_EQ(rho(named("ring", 1)), 0);
-  EXPECT_NEAR(rho(named("exponential", 32)), 1 - 2.0 / 6, 1e-9);
-  EXPECT_NEAR(rho(named("exponential", 2048)), 1 - 2.0 / 12, 1e-6);
-  EXPECT_NEAR(rho(named("regular:1", 9, {.directed = true})), std::cos(std::numbers::pi / 9), 1e-9);
-  EXPECT_EQ(rho(named("one-peer", 16)), 0);
+  EXPECT_NEAR(rho(schedule_named("ring", 8)), 0.80474, 1e-5);
+  EXPECT_NEAR(rho(schedule_named("hypercube", 32)), 4.0 / 6, 1e-9);
+  EXPECT_EQ(rho(schedule_named("ring", 2)), 0);
+  EXPECT_EQ(rho(schedule_named("ring", 1)), 0);
+  EXPECT_NEAR(rho(schedule_named("exponential", 32)), 1 - 2.0 / 6, 1e-9);
+  EXPECT_NEAR(rho(schedule_named("exponential", 2048)), 1 - 2.0 / 12, 1e-6);
+  EXPECT_NEAR(rho(schedule_named("regular:1", 9, {.directed = true})),
+              std::cos(std::numbers::pi / 9), 1e-9);
+  EXPECT_EQ(rho(schedule_named("one-peer", 16)), 0);
 }
 
 TEST(Graph, RoundsMatchKnownFigures) {
-  EXPECT_EQ(rounds_to_leave(1e-9, named("one-peer", 64)), 6);
-  const double ring = rho(named("ring", 36));
+  EXPECT_EQ(rounds_to_leave(1e-9, schedule_named("one-peer", 64)), 6);
+  const double ring = rho(schedule_named("ring", 36));
   EXPECT_EQ(plain_rounds_to_leave(0.603, ring), 50);
   EXPECT_EQ(chebyshev_rounds_to_leave(0.0017, ring), 50);
 }
@@ -77,11 +81,12 @@ TEST(Graph, EveryTopologyIsConnectedAndEveryRuleIsItsDefinition) {
     }
   }
   for (int d = 4; d <= 20; ++d) {
-    for (const char* name : {"exponential", "one-peer"}) expect_definition(named(name, d), d);
+    for (const char* name : {"exponential", "one-peer"})
+      expect_definition(schedule_named(name, d), d);
     for (const bool directed : {false, true}) {
       for (const char* name : {"erdos-renyi:0.4", "regular:2"}) {
         EXPECT_TRUE(make_topology(name, d, {1, directed}).support.connected());
-        expect_definition(named(name, d, {1, directed, true}), d);
+        expect_definition(schedule_named(name, d, {1, directed, true}), d);
       }
     }
   }
@@ -106,14 +111,16 @@ TEST(Graph, RandomGraphsHaveTheirDegreesAndVary) {
 }
 
 TEST(Graph, ImpossibleTopologiesAreRefused) {
-  EXPECT_THAT(message_of([] { named("hypercube", 6); }), HasSubstr("power of two"));
-  EXPECT_THAT(message_of([] { named("erdos-renyi:0.001", 30); }), HasSubstr("not connected"));
-  EXPECT_THAT(message_of([] { named("regular:1", 4); }), HasSubstr("not connected"));
-  EXPECT_THAT(message_of([] { named("regular:3", 7); }), HasSubstr("even"));
-  EXPECT_THAT(message_of([] { named("regular:7", 7); }), HasSubstr("one less"));
-  EXPECT_THAT(message_of([] { named("erdos-renyi:2", 3); }), HasSubstr("P <= 1"));
-  EXPECT_THAT(message_of([] { named("mesh", 3); }), HasSubstr("choose from ring"));
-  EXPECT_THAT(message_of([] { named("ring", 3, {.directed = true}); }), HasSubstr("not for ring"));
+  EXPECT_THAT(message_of([] { schedule_named("hypercube", 6); }), HasSubstr("power of two"));
+  EXPECT_THAT(message_of([] { schedule_named("erdos-renyi:0.001", 30); }),
+              HasSubstr("not connected"));
+  EXPECT_THAT(message_of([] { schedule_named("regular:1", 4); }), HasSubstr("not connected"));
+  EXPECT_THAT(message_of([] { schedule_named("regular:3", 7); }), HasSubstr("even"));
+  EXPECT_THAT(message_of([] { schedule_named("regular:7", 7); }), HasSubstr("one less"));
+  EXPECT_THAT(message_of([] { schedule_named("erdos-renyi:2", 3); }), HasSubstr("P <= 1"));
+  EXPECT_THAT(message_of([] { schedule_named("mesh", 3); }), HasSubstr("choose from ring"));
+  EXPECT_THAT(message_of([] { schedule_named("ring", 3, {.directed = true}); }),
+              HasSubstr("not for ring"));
   EXPECT_THAT(message_of([] { MixingSchedule(make_topology("one-peer", 4), "metropolis"); }),
               HasSubstr("use out-degree"));
 }

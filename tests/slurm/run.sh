@@ -87,7 +87,9 @@ warn "$paper_job" grid/cifar10/dsignsgd-1
 expect_requeued train "$train_job" "my run"
 expect_requeued learn "$learn_job" atoms
 expect_requeued paper "$paper_job" grid/cifar10/dsignsgd-1
-! job_has "$array" 'JobState=PENDING' && [[ ! -e grid/cifar10/dsgd-m-1 ]] || give_up "a cancelled task came back"
+if job_has "$array" JobState=PENDING || [[ -e grid/cifar10/dsgd-m-1 ]]; then
+  give_up "a cancelled task came back"
+fi
 
 bad_job=$(submit bad -n 2 "$root/jobs/train.sbatch" --data missing.h5)
 await job_has "$bad_job" JobState=FAILED
