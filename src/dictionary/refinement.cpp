@@ -119,6 +119,7 @@ void Refinement::solve(const Matrix& means) {
 // code would freeze those errors. So λ also stays above a multiple of the last move.
 void Refinement::follow_noise(const Matrix& means) {
   using Array = Eigen::Array<double, 1, Eigen::Dynamic>;
+  const double before = threshold();
   const Array dropped = means.row(CodeSums::dropped_count).array().max(1e-30);
   const Array noise =
       std::sqrt(std::numbers::pi / 2) * means.row(CodeSums::dropped_length).array() / dropped;
@@ -130,20 +131,21 @@ void Refinement::follow_noise(const Matrix& means) {
                     .max(moves_in_threshold * change_ * kept_size)
                     .max(rounding_ * place_.deviation)
                     .min(ceilings);
-  const bool falls = threshold() < 0.97 * lowest_threshold_ && stalls_ < patience;
-  if (falls) lowest_threshold_ = threshold();
-  stalls_ = falls ? 0 : stalls_ + 1;
+  stalls_ = threshold() < 0.97 * before && stalls_ < patience ? 0 : stalls_ + 1;
   const bool low = threshold() < first_threshold / 4;
-  if (careful_ > 0 || change_ < rounding_ || stalls_ > (low ? 0 : 2)) ++careful_;
+  if (careful_ > 0 || exact() || stalls_ > (low ? 0 : 2)) ++careful_;
 }
 
 double Refinement::threshold() const {
   return std::exp(thresholds_.array().log().mean()) / place_.deviation;
 }
 
+// Under a high λ the atoms can rest with a true entry still zeroed.
+bool Refinement::exact() const { return change_ < rounding_ && threshold() < 0.005; }
+
 bool Refinement::settled() const {
-  return careful_ > 1 && (change_ < rounding_ || stalls_ >= patience ||
-                          (stalls_ >= 3 && change_ < 0.003 * threshold()));
+  return careful_ > 1 &&
+         (exact() || stalls_ >= patience || (stalls_ >= 3 && change_ < 0.003 * threshold()));
 }
 
 State Refinement::state() {
@@ -152,7 +154,7 @@ State Refinement::state() {
           {"offset", elements(offset_)},
           {"thresholds", elements(thresholds_)},
           {"sparse_atoms", one_number(sparse_atoms_)},
-          {"lowest_threshold", one_number(lowest_threshold_)},
+
           {"careful", one_number(careful_)},
           {"stalls", one_number(stalls_)}};
 }

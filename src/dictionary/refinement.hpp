@@ -35,6 +35,7 @@ class Refinement final : public Learner {
   bool settled() const;
 
  private:
+  bool exact() const;
   void sum_codes(std::int64_t k);
   void solve(const Matrix& means);
   void follow_noise(const Matrix& means);
@@ -45,7 +46,7 @@ class Refinement final : public Learner {
   Row offset_;
   Row thresholds_;
   double sparse_atoms_ = 0;
-  double lowest_threshold_ = HUGE_VAL;
+
   double stalls_ = 0;   ///< steps since the thresholds last fell
   double careful_ = 0;  ///< steps since it began to take all samples for good
   Vector coder_;

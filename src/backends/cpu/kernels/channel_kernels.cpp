@@ -110,16 +110,5 @@ const ChannelKernels<T>& instance() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace dunlin::cpu {
-
-template <class T>
-const ChannelKernels<T>& channel_kernels() {
-  static const auto& kernels = DUNLIN_WIDEST(instance<T>)();
-  return kernels;
-}
-
-template const ChannelKernels<float>& channel_kernels();
-template const ChannelKernels<double>& channel_kernels();
-
-}  // namespace dunlin::cpu
+DUNLIN_DISPATCH_EACH_TYPE(ChannelKernels, channel_kernels)
 #endif

@@ -142,16 +142,5 @@ const CodecKernels<T>& instance() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace dunlin::cpu {
-
-template <class T>
-const CodecKernels<T>& codec_kernels() {
-  static const auto& kernels = DUNLIN_WIDEST(instance<T>)();
-  return kernels;
-}
-
-template const CodecKernels<float>& codec_kernels();
-template const CodecKernels<double>& codec_kernels();
-
-}  // namespace dunlin::cpu
+DUNLIN_DISPATCH_EACH_TYPE(CodecKernels, codec_kernels)
 #endif

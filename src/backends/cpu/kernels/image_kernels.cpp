@@ -163,16 +163,5 @@ const ImageKernels<T>& instance() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace dunlin::cpu {
-
-template <class T>
-const ImageKernels<T>& image_kernels() {
-  static const auto& kernels = DUNLIN_WIDEST(instance<T>)();
-  return kernels;
-}
-
-template const ImageKernels<float>& image_kernels();
-template const ImageKernels<double>& image_kernels();
-
-}  // namespace dunlin::cpu
+DUNLIN_DISPATCH_EACH_TYPE(ImageKernels, image_kernels)
 #endif

@@ -30,3 +30,17 @@ Function* widest_of(std::type_identity_t<Function*> avx512, std::type_identity_t
 /// The compilation of `function` that suits this processor.
 #define DUNLIN_WIDEST(function) \
   widest_of(HWY_CHOOSE_AVX3(function), HWY_CHOOSE_AVX2(function), &HWY_STATIC_DISPATCH(function))
+
+/// Defines `name`<T>() as the `instance`<T>() that suits this processor, for float and double.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define DUNLIN_DISPATCH_EACH_TYPE(Interface, name)             \
+  namespace dunlin::cpu {                                      \
+  template <class T>                                           \
+  const Interface<T>& name() {                                 \
+    static const auto& kernels = DUNLIN_WIDEST(instance<T>)(); \
+    return kernels;                                            \
+  }                                                            \
+  template const Interface<float>& name();                     \
+  template const Interface<double>& name();                    \
+  }
+// NOLINTEND(bugprone-macro-parentheses)

@@ -162,16 +162,5 @@ const VectorKernels<T>& instance() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace dunlin::cpu {
-
-template <class T>
-const VectorKernels<T>& vector_kernels() {
-  static const auto& kernels = DUNLIN_WIDEST(instance<T>)();
-  return kernels;
-}
-
-template const VectorKernels<float>& vector_kernels();
-template const VectorKernels<double>& vector_kernels();
-
-}  // namespace dunlin::cpu
+DUNLIN_DISPATCH_EACH_TYPE(VectorKernels, vector_kernels)
 #endif
