@@ -77,6 +77,7 @@ std::vector<TextRow> split_table(std::string_view text) {
     text.remove_prefix(std::min(end + (text.substr(end, 2) == "\r\n" ? 2 : 1), text.size()));
   }
   std::vector<TextRow> rows;
+  rows.reserve(lines.size());
   const char separator = lines.empty() ? ' ' : separator_of(lines.back().second);
   for (const auto& [number, line] : lines) rows.push_back({number, cells_of(line, separator)});
   return rows;
