@@ -37,8 +37,10 @@ def main(inputs: Path, *sizes: str) -> None:
         row(n, "NumPy, to 0.4%", report["solve_seconds"], report["recovery_error"], None)
         with h5py.File(data) as file:
             samples, truth = file["x"][:], file["dictionary"][:]
+        FastICA().fit(samples)  # starts the libraries' threads
         for model in (FastICA(fun="cube", random_state=0), FastICA(random_state=0),
-                      MiniBatchDictionaryLearning(n, alpha=0.3, max_iter=3, fit_algorithm="cd", random_state=0)):
+                      MiniBatchDictionaryLearning(n, alpha=0.7, max_iter=5, batch_size=512, tol=0,
+                                                  max_no_improvement=None, fit_algorithm="cd", random_state=0)):
             started = time.perf_counter()
             model.fit(samples)
             seconds = time.perf_counter() - started
