@@ -63,8 +63,7 @@ def soonest(run: Run, options: str) -> str:
         return "never | | |"
     limit(100e6)
     result = run(f"{options} --steps {steps}")
-    # The peer reports only its median step.
-    seconds = result.get("seconds", steps * result["step_seconds"])
+    seconds = steps * result["step_seconds"]
     return f"{steps} | {result['test_accuracy']:.3f} | {seconds:.2f} |"
 
 
