@@ -35,7 +35,7 @@ double distance_from_optimum(AgentOptions graph, TrainOptions options) {
   }
   options.model = "linear";
   options.loss = "squared";
-  options.steps = 1000;
+  options.steps = 2000;
   options.standardize = false;
   const TrainResult result = Training(agent, options, skewed_shard(agent.comm().rank())).run();
   return agent.comm().max(
