@@ -6,8 +6,8 @@
 namespace dunlin::dictionary {
 namespace {
 
-using Eigen::all;
 using Eigen::Index;
+using Eigen::indexing::all;
 
 constexpr Index kinds = 24;
 constexpr Index levels_at_start = 4;

@@ -22,7 +22,7 @@ TEST(Pursuit, ItIsTheGreedyLeastSquaresOfItsDefinition) {
     while (chosen.size() < 5) {
       const Row left = (samples.row(i) - code * atoms) * atoms.transpose();
       left.cwiseAbs().maxCoeff(&chosen.emplace_back());
-      const Matrix some = atoms(chosen, Eigen::all);
+      const Matrix some = atoms(chosen, Eigen::indexing::all);
       const Eigen::VectorXd fit =
           Matrix(some * some.transpose()).llt().solve(some * samples.row(i).transpose());
       for (Eigen::Index t = 0; t < fit.size(); ++t) code[chosen[t]] = fit[t];
