@@ -15,7 +15,7 @@ bool normalizes(std::string_view method) { return step_kind(method) == StepKind:
 /// Where only W's columns sum to 1, an agent's step is divided by its weight, which is at times
 /// far under 1. This is a low quantile of those weights.
 double low_weight(Agent& agent, const GossipOptions& options) {
-  constexpr std::int64_t steps = 300;
+  constexpr std::int64_t steps = 1000;
   Gossip gossip(agent.gossip(), options);
   if (gossip.schedule().kind() != Stochastic::columns) return 1;
   Vector w(agent.device(), 1);
@@ -27,7 +27,7 @@ double low_weight(Agent& agent, const GossipOptions& options) {
     seen.push_back(w.to_host()[0]);
   }
   std::sort(seen.begin(), seen.end());
-  return agent.comm().min(seen[steps / 50]);
+  return agent.comm().min(seen[steps / 250]);
 }
 
 /// What least squares on these inputs would see, on the agent where it is largest.
