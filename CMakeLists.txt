@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(dunlin VERSION 0.2.0 DESCRIPTION "Learning without a server" LANGUAGES C CXX)
+project(dunlin VERSION 0.3.0 DESCRIPTION "Learning without a server" LANGUAGES C CXX)
 
 option(DUNLIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DUNLIN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
@@ -10,6 +10,9 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
