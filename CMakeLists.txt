@@ -3,6 +3,9 @@ project(dunlin VERSION 0.3.0 DESCRIPTION "Learning without a server" LANGUAGES C
 
 option(DUNLIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DUNLIN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_SHARED_LIBS "Build the shared library too, as dunlin::dunlin" ON)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)

@@ -8,12 +8,29 @@ target_link_libraries(dunlin_internal INTERFACE
   nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB
   LibArchive::LibArchive PNG::PNG PkgConfig::TurboJPEG)
 
+# The executables and the tests link the static library, in which they can reach the internals.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(dunlin STATIC ${sources})
-add_library(dunlin::dunlin ALIAS dunlin)
+add_library(dunlin::static ALIAS dunlin)
 target_compile_features(dunlin PUBLIC cxx_std_20)
 target_include_directories(dunlin PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(dunlin PUBLIC MPI::MPI_CXX PRIVATE dunlin_internal)
+
+if(BUILD_SHARED_LIBS)
+  # The same objects again. Linking the static library adds only what they depend on.
+  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  add_library(dunlin_shared SHARED $<TARGET_OBJECTS:dunlin>)
+  add_library(dunlin::dunlin ALIAS dunlin_shared)
+  target_compile_features(dunlin_shared PUBLIC cxx_std_20)
+  target_include_directories(dunlin_shared PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(dunlin_shared PUBLIC MPI::MPI_CXX PRIVATE dunlin)
+  target_link_options(dunlin_shared PRIVATE LINKER:--as-needed,--version-script=${exports})
+  # Until 1.0, each minor version may change the binary interface.
+  set_target_properties(dunlin_shared PROPERTIES OUTPUT_NAME dunlin LINK_DEPENDS ${exports}
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+else()
+  add_library(dunlin::dunlin ALIAS dunlin)
+endif()
 
 # The lint preset joins each module's files. Kernels include themselves, and so must stay apart.
 set_target_properties(dunlin PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/comm/communicator.hpp>
 #include <dunlin/compute/device.hpp>
 #include <dunlin/gossip/gossip.hpp>
@@ -25,7 +26,7 @@ struct AgentOptions {
 
 /// One rank's place in the graph, and the device that it computes on. It must outlive whatever is
 /// made from it.
-class Agent {
+class DUNLIN_API Agent {
  public:
   /// Collective over `comm`, which it duplicates.
   explicit Agent(MPI_Comm comm, AgentOptions options = {});

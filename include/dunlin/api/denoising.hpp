@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/api/agent.hpp>
 #include <dunlin/data/image.hpp>
 
@@ -14,6 +15,6 @@ struct DenoiseResult {
 
 /// Collective. Every agent passes the same image, and works on a band of its rows. `sigma` is the
 /// deviation of the noise in the image's own values, and is estimated if it is not given.
-DenoiseResult denoise(Agent& agent, Image noisy, std::optional<double> sigma = {});
+DUNLIN_API DenoiseResult denoise(Agent& agent, Image noisy, std::optional<double> sigma = {});
 
 }  // namespace dunlin

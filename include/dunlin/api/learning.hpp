@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/api/agent.hpp>
 #include <dunlin/base/observer.hpp>
 #include <dunlin/data/samples.hpp>
@@ -26,7 +27,7 @@ struct LearnOptions {
   std::optional<double> penalty = {};
 };
 
-std::vector<std::string> dictionary_method_names();
+DUNLIN_API std::vector<std::string> dictionary_method_names();
 
 /// Dictionaries hold unit atoms, row after row, in the data's own coordinates.
 struct LearnResult {
@@ -38,7 +39,7 @@ struct LearnResult {
 };
 
 /// A run of dictionary learning. Making it checks everything and whitens; `run` iterates.
-class Learning {
+class DUNLIN_API Learning {
  public:
   /// Collective. Each agent passes its own samples. If the true atoms are given, row after row,
   /// every iteration is scored against them. Given the dictionary of an earlier run, this one
@@ -56,7 +57,7 @@ class Learning {
   LearnResult run(const Observer& observer = {}, const CheckpointOptions& checkpoints = {}) &&;
 
  private:
-  class Run;
+  class DUNLIN_HIDDEN Run;
 
   LearnOptions options_;
   std::unique_ptr<Run> run_;

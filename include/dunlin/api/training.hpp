@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/api/agent.hpp>
 #include <dunlin/base/observer.hpp>
 #include <dunlin/data/samples.hpp>
@@ -42,7 +43,7 @@ struct TrainOptions {
 };
 
 /// Sets what the paper's experiment fixes. Its step size depends on the method.
-TrainOptions with_paper_protocol(TrainOptions options);
+DUNLIN_API TrainOptions with_paper_protocol(TrainOptions options);
 
 struct TrainResult {
   Metrics summary;
@@ -55,7 +56,7 @@ struct TrainResult {
 };
 
 /// A training run. Making it checks everything and allocates; only `run` takes time.
-class Training {
+class DUNLIN_API Training {
  public:
   /// Collective. Each agent passes its own samples. Given the result of an earlier run, this one
   /// starts at its model, and keeps its scaling and its classes.
@@ -72,7 +73,7 @@ class Training {
   TrainResult run(const Observer& observer = {}, const CheckpointOptions& checkpoints = {}) &&;
 
  private:
-  class Run;
+  class DUNLIN_HIDDEN Run;
 
   TrainOptions options_;
   std::unique_ptr<Run> run_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dunlin/base/export.h>
+
 #include <stdexcept>
 #include <string>
 
@@ -9,7 +11,7 @@ namespace dunlin {
 enum class Status { failed = 1, bad_input = 2, diverged = 3, stopped = 75 };
 
 /// A collective function throws the same Error on every rank.
-class Error : public std::runtime_error {
+class DUNLIN_API Error : public std::runtime_error {
  public:
   Error(Status status, const std::string& message) : std::runtime_error(message), status_(status) {}
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dunlin/base/export.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -17,6 +19,6 @@ struct Metric {
 /// Named figures in a fixed order: a row of metrics.csv, or summary.json.
 using Metrics = std::vector<Metric>;
 
-std::optional<double> find_metric(const Metrics& metrics, std::string_view name);
+DUNLIN_API std::optional<double> find_metric(const Metrics& metrics, std::string_view name);
 
 }  // namespace dunlin

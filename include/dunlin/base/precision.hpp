@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dunlin/base/export.h>
+
 #include <cstddef>
 #include <string_view>
 
@@ -8,7 +10,7 @@ namespace dunlin {
 /// With bf16, only the operands of matrix products are rounded; state stays in f32.
 enum class Precision { f32, f64, bf16 };
 
-Precision parse_precision(std::string_view name);
+DUNLIN_API Precision parse_precision(std::string_view name);
 
 /// The bytes of one stored number.
 constexpr std::size_t element_size(Precision precision) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/base/error.hpp>
 
 #include <mpi.h>
@@ -15,7 +16,7 @@ namespace dunlin {
 
 /// A communicator that the library owns. All functions but the accessors are collective. The
 /// global ones serve set-up and scoring; iterates travel through Gossip.
-class Communicator {
+class DUNLIN_API Communicator {
  public:
   /// Duplicates `parent`, so that the caller's own messages never meet ours.
   explicit Communicator(MPI_Comm parent);
@@ -66,6 +67,6 @@ class Communicator {
 };
 
 /// The exception being handled, as an Error.
-Error current_error();
+DUNLIN_API Error current_error();
 
 }  // namespace dunlin

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <dunlin/base/export.h>
+
 #include <mpi.h>
 
 namespace dunlin {
 
 /// A non-blocking operation. Destroying it waits, so that MPI never touches freed buffers.
-class Request {
+class DUNLIN_API Request {
  public:
   Request() = default;
   ~Request();

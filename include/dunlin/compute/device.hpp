@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/base/precision.hpp>
 #include <dunlin/base/range.hpp>
 #include <dunlin/compute/background.hpp>
@@ -17,7 +18,7 @@ struct Penalty {
 };
 
 /// The memory and the kernels behind a Vector.
-class Device {
+class DUNLIN_API Device {
  public:
   virtual ~Device() = default;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dunlin/base/export.h>
+
 #include <array>
 #include <cstddef>
 #include <functional>
@@ -42,7 +44,7 @@ struct Term {
 
 /// A sum of terms. It only describes: assigning it to a Vector computes it, in one pass over
 /// memory. It refers to its operands, which must live until then.
-class Expression {
+class DUNLIN_API Expression {
  public:
   static constexpr std::size_t most_terms = 8;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/compute/device.hpp>
 #include <dunlin/compute/expression.hpp>
 #include <dunlin/compute/state.hpp>
@@ -11,7 +12,7 @@
 namespace dunlin {
 
 /// An agent's flat array of numbers, on a device and in its precision.
-class Vector {
+class DUNLIN_API Vector {
  public:
   /// `size` zeros. The device must outlive the vector.
   Vector(Device& device, std::size_t size)

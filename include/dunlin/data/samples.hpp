@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dunlin/base/export.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -20,7 +22,7 @@ struct Shape {
 };
 
 /// "28x28x1", or "784" for a table's row.
-std::string to_string(Shape shape);
+DUNLIN_API std::string to_string(Shape shape);
 
 /// One agent's own samples, end to end. There may be none.
 struct Samples {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/comm/communicator.hpp>
 #include <dunlin/compute/vector.hpp>
 #include <dunlin/graph/mixing.hpp>
@@ -29,7 +30,7 @@ struct Traffic {
 };
 
 /// An agent's links to its neighbours, and how a run uses them.
-class Gossip {
+class DUNLIN_API Gossip {
  public:
   /// Collective.
   Gossip(const Communicator& comm, MixingSchedule schedule);
@@ -73,7 +74,7 @@ class Gossip {
 
 /// Carries one variable to the neighbours and theirs back. All agents must start their channels'
 /// exchanges in the same order, and wait for them in the same order.
-class Channel {
+class DUNLIN_API Channel {
  public:
   class Exchange;
 
@@ -98,7 +99,7 @@ class Channel {
 };
 
 /// An exchange in flight. It advances while the vector's device computes.
-class Channel::Exchange {
+class DUNLIN_API Channel::Exchange {
  public:
   ~Exchange();
   Exchange(const Exchange&) = delete;

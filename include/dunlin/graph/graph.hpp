@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dunlin/base/export.h>
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -7,7 +9,7 @@
 namespace dunlin {
 
 /// A graph, given as a rule, so that an agent need not hold more than its own edges.
-class Graph {
+class DUNLIN_API Graph {
  public:
   /// Lists an agent's neighbours. It may repeat one, or name the agent itself.
   using Rule = std::function<std::vector<int>(int agent)>;
@@ -37,6 +39,6 @@ class Graph {
 };
 
 /// The fewest edges from `agent` to each agent, or −1. `backwards` goes against the arrows.
-std::vector<int> distances(const Graph& graph, int agent, bool backwards = false);
+DUNLIN_API std::vector<int> distances(const Graph& graph, int agent, bool backwards = false);
 
 }  // namespace dunlin

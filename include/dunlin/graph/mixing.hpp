@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/graph/topology.hpp>
 
 namespace dunlin {
@@ -23,7 +24,7 @@ enum class Stochastic {
 using GivenWeights = std::function<double(int receiver, int sender)>;
 
 /// The mixing matrices W_0, W_1, ...: a topology and a rule for its weights.
-class MixingSchedule {
+class DUNLIN_API MixingSchedule {
  public:
   /// `rule` is metropolis, laplacian, out-degree, file for the `given` weights, or auto: out-degree
   /// on a directed graph, and otherwise metropolis.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/graph/graph.hpp>
 
 #include <cstdint>
@@ -8,7 +9,7 @@
 namespace dunlin {
 
 /// The graph of every round. All ranks get the same from the same arguments, without talking.
-struct Topology {
+struct DUNLIN_API Topology {
   static constexpr int never_repeats = 0;
 
   /// A graph that stays.
@@ -30,10 +31,10 @@ struct Randomness {
 };
 
 /// Whether `make_topology` knows the name, in any letter case.
-bool is_topology_name(std::string_view name);
+DUNLIN_API bool is_topology_name(std::string_view name);
 
 /// ring, path, star, complete, grid, torus, hypercube, exponential, one-peer, erdos-renyi:P or
 /// regular:K. A fixed random graph is drawn again until it is connected.
-Topology make_topology(std::string_view name, int agents, Randomness randomness = {});
+DUNLIN_API Topology make_topology(std::string_view name, int agents, Randomness randomness = {});
 
 }  // namespace dunlin

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/comm/communicator.hpp>
 #include <dunlin/data/samples.hpp>
 
@@ -15,9 +16,10 @@ struct DataSource {
 };
 
 /// Collective. Each rank reads its own part and nothing else.
-Samples load_samples(const Communicator& comm, const DataSource& source);
+DUNLIN_API Samples load_samples(const Communicator& comm, const DataSource& source);
 
 /// Collective. The atoms behind synthetic data, row after row, or nothing if they are not stored.
-std::vector<double> load_true_dictionary(const Communicator& comm, const DataSource& source);
+DUNLIN_API std::vector<double> load_true_dictionary(const Communicator& comm,
+                                                    const DataSource& source);
 
 }  // namespace dunlin

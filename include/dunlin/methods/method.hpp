@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/gossip/gossip.hpp>
 #include <dunlin/objective/objective.hpp>
 
@@ -17,7 +18,7 @@ struct Problem {
 };
 
 /// A rule that takes x_k to x_(k+1), with one subgradient. No exchange outlasts its step.
-class Method {
+class DUNLIN_API Method {
  public:
   virtual ~Method() = default;
 
@@ -34,17 +35,17 @@ using MethodFactory = std::function<std::unique_ptr<Method>(const Problem&, doub
 using PhiSubgradient = std::function<Expression(const Vector& y)>;
 
 // Algorithms 1 to 3 of Zhang, Xiao and Liu (arXiv 2403.11565).
-MethodFactory dsgd();
+DUNLIN_API MethodFactory dsgd();
 /// DSGD-M for φ = ½‖y‖², and DSignSGD for φ = ‖y‖₁. `momentum` is 1 − τη_0.
-MethodFactory dsgd_momentum(PhiSubgradient phi, double momentum = 0.9);
-MethodFactory dsgd_tracking();
+DUNLIN_API MethodFactory dsgd_momentum(PhiSubgradient phi, double momentum = 0.9);
+DUNLIN_API MethodFactory dsgd_tracking();
 
 // Baselines. `momentum` is β, or Adam's β₁.
-MethodFactory all_reduce(double momentum = 0.9);
-MethodFactory qg_momentum(double momentum = 0.9);
-MethodFactory exact_diffusion();
-MethodFactory push_sum();
-MethodFactory adam(double momentum = 0.9);
+DUNLIN_API MethodFactory all_reduce(double momentum = 0.9);
+DUNLIN_API MethodFactory qg_momentum(double momentum = 0.9);
+DUNLIN_API MethodFactory exact_diffusion();
+DUNLIN_API MethodFactory push_sum();
+DUNLIN_API MethodFactory adam(double momentum = 0.9);
 
 /// How a step relates to the subgradient, which decides the default step size.
 enum class StepKind {
@@ -54,9 +55,9 @@ enum class StepKind {
   damped        ///< the same, but mixing holds that momentum back
 };
 
-StepKind step_kind(std::string_view name);
+DUNLIN_API StepKind step_kind(std::string_view name);
 
-std::vector<std::string> method_names();
-MethodFactory method_named(std::string_view name, double momentum = 0.9);
+DUNLIN_API std::vector<std::string> method_names();
+DUNLIN_API MethodFactory method_named(std::string_view name, double momentum = 0.9);
 
 }  // namespace dunlin

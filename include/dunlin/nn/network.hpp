@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dunlin/base/export.h>
+
 #include <cstddef>
 #include <span>
 #include <string_view>
@@ -45,7 +47,7 @@ struct Residual {
 };
 
 /// linear, mlp, cnn, resnet20, resnet18 or resnet50. `hidden` holds the widths of the mlp.
-Network network_named(std::string_view name, std::size_t outputs,
-                      std::span<const std::size_t> hidden);
+DUNLIN_API Network network_named(std::string_view name, std::size_t outputs,
+                                 std::span<const std::size_t> hidden);
 
 }  // namespace dunlin::nn

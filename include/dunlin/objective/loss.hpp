@@ -1,5 +1,7 @@
 #pragma once
 
+#include <dunlin/base/export.h>
+
 #include <functional>
 #include <span>
 #include <string_view>
@@ -23,6 +25,6 @@ struct Loss {
 };
 
 /// cross-entropy, hinge, absolute, squared or quantile:Q.
-Loss loss_named(std::string_view name);
+DUNLIN_API Loss loss_named(std::string_view name);
 
 }  // namespace dunlin

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/export.h>
 #include <dunlin/compute/vector.hpp>
 
 #include <cstdint>
@@ -14,7 +15,7 @@ struct Step {
 };
 
 /// An agent's own term of the sum that the agents minimise together.
-class Objective {
+class DUNLIN_API Objective {
  public:
   virtual ~Objective() = default;
 
