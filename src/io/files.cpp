@@ -35,7 +35,7 @@ void Draft::remove_abandoned(const Path& target) {
 
 void Draft::commit() {
   if (!sync_to_disk(path_) || rename(path_.c_str(), target_.c_str()) != 0) {
-    fail("cannot write {}: {}", target_.string(), system_error());
+    cannot_write(target_);
   }
   sync_to_disk(fs::absolute(target_).parent_path());
 }
@@ -94,7 +94,7 @@ void write_file(const Path& path, std::string_view text) {
   std::ofstream file(draft.path());
   file << text;
   file.close();
-  if (!file) fail("cannot write {}: {}", path.string(), system_error());
+  if (!file) cannot_write(path);
   draft.commit();
 }
 
@@ -110,5 +110,9 @@ std::vector<Path> list_folder(const Path& folder) {
 }
 
 std::string system_error() { return std::generic_category().message(errno); }
+
+void cannot_write(const Path& path, const std::string& cause) {
+  fail("cannot write {}: {}", path.string(), cause);
+}
 
 }  // namespace dunlin

@@ -57,4 +57,6 @@ std::vector<Path> list_folder(const Path& folder);
 /// The last system call's error, in words.
 std::string system_error();
 
+[[noreturn]] void cannot_write(const Path& path, const std::string& cause = system_error());
+
 }  // namespace dunlin

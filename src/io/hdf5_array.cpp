@@ -9,6 +9,10 @@ std::string to_string(const Dimensions& dimensions) {
   return fmt::format("({})", fmt::join(dimensions, ", "));
 }
 
+Handle make_space(const Dimensions& dimensions, const hsize_t* largest) {
+  return H5Screate_simple(static_cast<int>(dimensions.size()), dimensions.data(), largest);
+}
+
 Array::Array(Handle dataset, std::string name)
     : dataset_(std::move(dataset)), name_(std::move(name)) {
   const Attempt attempt(Status::bad_input, "cannot read " + name_);
@@ -43,8 +47,7 @@ std::pair<Handle, Handle> Array::select(Range rows) const {
   start[0] = rows.first;
   count[0] = rows.size;
   H5Sselect_hyperslab(stored, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr);
-  return {H5Screate_simple(static_cast<int>(count.size()), count.data(), nullptr),
-          std::move(stored)};
+  return {make_space(count), std::move(stored)};
 }
 
 void Array::read(Range rows, hid_t as, void* out) const {
@@ -59,6 +62,13 @@ void Array::write(Range rows, hid_t as, const void* values) const {
   const Attempt attempt(Status::failed, "cannot write " + name_);
   const auto [memory, stored] = select(rows);
   attempt.check(H5Dwrite(dataset_, as, memory, stored, H5P_DEFAULT, values));
+}
+
+void Array::append(std::size_t rows, hid_t as, const void* values) {
+  const Attempt attempt(Status::failed, "cannot write " + name_);
+  dimensions_[0] += rows;
+  attempt.check(H5Dset_extent(dataset_, dimensions_.data()));
+  write({dimensions_[0] - rows, rows}, as, values);
 }
 
 std::vector<std::string> Array::read_strings() const {

@@ -14,6 +14,8 @@ using Dimensions = std::vector<hsize_t>;
 /// "(60000, 28, 28)"
 std::string to_string(const Dimensions& dimensions);
 
+Handle make_space(const Dimensions& dimensions, const hsize_t* largest = nullptr);
+
 /// A dataset, read and written by rows: slices of its first dimension.
 class Array {
  public:
@@ -37,6 +39,9 @@ class Array {
 
   void read(Range rows, hid_t as, void* out) const;
   void write(Range rows, hid_t as, const void* values) const;
+
+  /// Adds rows to a growing dataset.
+  void append(std::size_t rows, hid_t as, const void* values);
 
   template <class T>
   std::vector<T> read_all() const {

@@ -24,16 +24,51 @@ Writer::Writer(const Path& path) : draft_(path) {
   writing.check(H5Awrite(version, H5T_NATIVE_INT, &format_version));
 }
 
-const Array& Writer::create(const std::string& name, hid_t type, const Dimensions& dimensions) {
+Array& Writer::add(const std::string& name, hid_t type, hid_t space, hid_t creation, hid_t access) {
   const Attempt writing = attempt();
-  const Handle space =
-      H5Screate_simple(static_cast<int>(dimensions.size()), dimensions.data(), nullptr);
+  for (auto end = name.find('/', 1); end != std::string::npos; end = name.find('/', end + 1)) {
+    const std::string group = name.substr(0, end);
+    if (H5Lexists(file_, group.c_str(), H5P_DEFAULT) > 0) continue;
+    const Handle made = writing.check(H5Gcreate2(file_, group.c_str(), H5P_DEFAULT,
+                                                 without_times(H5P_GROUP_CREATE), H5P_DEFAULT));
+  }
   // A type that is stored by name in another file cannot be used here, but its copy can.
   const Handle copy = H5Tcopy(type);
   return arrays_.emplace_back(
-      writing.check(H5Dcreate2(file_, name.c_str(), copy, space, H5P_DEFAULT,
-                               without_times(H5P_DATASET_CREATE), H5P_DEFAULT)),
+      writing.check(H5Dcreate2(file_, name.c_str(), copy, space, H5P_DEFAULT, creation, access)),
       draft_.target().string());
+}
+
+const Array& Writer::create(const std::string& name, hid_t type, const Dimensions& dimensions) {
+  return add(name, type, make_space(dimensions), without_times(H5P_DATASET_CREATE), H5P_DEFAULT);
+}
+
+Array& Writer::create_growing(const std::string& name, hid_t type, const Dimensions& row) {
+  constexpr hsize_t chunk_bytes = 1 << 16;
+  const auto with_rows = [&](hsize_t rows) {
+    Dimensions dimensions{rows};
+    dimensions.insert(dimensions.end(), row.begin(), row.end());
+    return dimensions;
+  };
+  hsize_t row_bytes = H5Tget_size(type);
+  for (const hsize_t side : row) row_bytes *= side;
+  const Dimensions chunk = with_rows(ceil_div(chunk_bytes, row_bytes));
+  const Handle creation = without_times(H5P_DATASET_CREATE);
+  H5Pset_chunk(creation, static_cast<int>(chunk.size()), chunk.data());
+  // Rows are written once and in order, so a cache would only copy them.
+  const Handle access = H5Pcreate(H5P_DATASET_ACCESS);
+  H5Pset_chunk_cache(access, 0, 0, 1);
+  return add(name, type, make_space(with_rows(0), with_rows(H5S_UNLIMITED).data()), creation,
+             access);
+}
+
+void Writer::write_attribute(const std::string& owner, const std::string& name,
+                             std::span<const std::uint64_t> values) {
+  const Attempt writing = attempt();
+  const Handle attribute = writing.check(
+      H5Acreate_by_name(file_, owner.c_str(), name.c_str(), H5T_NATIVE_INT64,
+                        make_space({values.size()}), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+  writing.check(H5Awrite(attribute, H5T_NATIVE_UINT64, values.data()));
 }
 
 void Writer::write(const std::string& name, std::span<const double> values,

@@ -13,7 +13,14 @@ class Writer {
  public:
   explicit Writer(const Path& path);
 
+  /// A name such as "x/data" makes its group too.
   const Array& create(const std::string& name, hid_t type, const Dimensions& dimensions);
+
+  /// A dataset of no rows yet, each of the dimensions `row`.
+  Array& create_growing(const std::string& name, hid_t type, const Dimensions& row = {});
+
+  void write_attribute(const std::string& owner, const std::string& name,
+                       std::span<const std::uint64_t> values);
 
   /// A whole dataset, stored as `type`.
   void write(const std::string& name, std::span<const double> values, const Dimensions& dimensions,
@@ -30,6 +37,7 @@ class Writer {
 
  private:
   Attempt attempt() const { return {Status::failed, "cannot write " + draft_.target().string()}; }
+  Array& add(const std::string& name, hid_t type, hid_t space, hid_t creation, hid_t access);
 
   Draft draft_;
   Handle file_;

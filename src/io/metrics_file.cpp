@@ -38,7 +38,7 @@ std::size_t length_up_to(const Path& path, std::int64_t done) {
 
 MetricsFile::MetricsFile(Path path, std::int64_t done)
     : path_(std::move(path)), kept_(length_up_to(path_, done)), file_(path_, std::ios::app) {
-  if (!file_) fail("cannot write {}: {}", path_.string(), system_error());
+  if (!file_) cannot_write(path_);
   std::filesystem::resize_file(path_, kept_);
 }
 
@@ -51,12 +51,12 @@ void MetricsFile::append(const Metrics& row) {
   }
   std::string text = kept_ == 0 ? fmt::format("{}\n", fmt::join(names, ",")) : "";
   text += fmt::format("{}\n", fmt::join(values, ","));
-  if (!(file_ << text << std::flush)) fail("cannot write {}: {}", path_.string(), system_error());
+  if (!(file_ << text << std::flush)) cannot_write(path_);
   kept_ += text.size();
 }
 
 void MetricsFile::sync() const {
-  if (!sync_to_disk(path_)) fail("cannot write {}: {}", path_.string(), system_error());
+  if (!sync_to_disk(path_)) cannot_write(path_);
 }
 
 }  // namespace dunlin

@@ -1,7 +1,5 @@
 #include "io/png_writer.hpp"
 
-#include "base/fail.hpp"
-
 #include <png.h>
 
 #include <memory>
@@ -47,7 +45,7 @@ void write_png(const Path& path, const Image& image) {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(draft.path().c_str(), "wbe"),
                                                        std::fclose);
   if (!file || !encode(image, file.get(), row.data()) || std::fclose(file.release()) != 0) {
-    fail("cannot write {}: {}", path.string(), system_error());
+    cannot_write(path);
   }
   draft.commit();
 }

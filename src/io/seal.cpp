@@ -31,7 +31,7 @@ void seal(const Path& path, const Path& name) {
   const std::string line = seal_of_next(file, std::filesystem::file_size(path));
   file.seekp(0, std::ios::end) << line;
   file.close();
-  if (!file) fail("cannot write {}: {}", name.string(), system_error());
+  if (!file) cannot_write(name);
 }
 
 bool is_sealed(const Path& path) {

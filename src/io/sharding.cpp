@@ -1,9 +1,9 @@
 #include "io/sharding.hpp"
 
-#include "base/fail.hpp"
 #include "io/data_file.hpp"
 #include "io/hdf5_writer.hpp"
 
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -76,8 +76,7 @@ void write_shards(const DataSource& source, std::span<const std::size_t> shard_o
   constexpr std::size_t most_open_files = 256;
   const DataFile file(source.path, source);
   Draft draft(folder);
-  if (mkdir(draft.path().c_str(), 0777) != 0)
-    fail("cannot write {}: {}", folder.string(), system_error());
+  if (mkdir(draft.path().c_str(), 0777) != 0) cannot_write(folder);
   for (std::size_t first = 0; first < shards; first += most_open_files) {
     write_group(file, shard_of_row, Range{0, shards}.piece(first, most_open_files), shards,
                 draft.path());

@@ -79,7 +79,7 @@ void Checkpoints::save(std::int64_t step, const State& state) {
     comm_.together([&] {
       std::error_code error;
       fs::create_directories(step_folder(step), error);
-      if (error) fail("cannot write {}: {}", step_folder(step).string(), error.message());
+      if (error) cannot_write(step_folder(step), error.message());
       write_state(own_part(step), identity_, state);
       if (tidies_) sync_to_disk(folder_);
     });
