@@ -8,66 +8,116 @@
 namespace dunlin::nn {
 namespace {
 
-struct Lifetime {
+/// A stretch of the arena, and the times between which it is in use.
+struct Slot {
+  std::size_t length = 0;
   std::size_t first = std::numeric_limits<std::size_t>::max();
   std::size_t last = 0;
+  std::size_t offset = 0;
 };
 
-/// Of n operations, the i-th runs forward at time i and backward at time 2n − i.
-std::vector<Lifetime> lifetimes(const Plan& plan) {
-  std::vector<Lifetime> lives(plan.buffers.size());
-  const auto use = [&](std::optional<Buffer> buffer, std::size_t time) {
-    if (!buffer) return;
-    lives[*buffer] = {std::min(lives[*buffer].first, time), std::max(lives[*buffer].last, time)};
-  };
-  const std::size_t count = plan.operations.size();
-  for (std::size_t i = 0; i < count; ++i) {
-    const Operation& op = plan.operations[i];
-    for (const std::size_t time : {i, 2 * count - i}) {
-      use(op.in.main.values, time);
-      use(op.in.kept, time);
-      use(op.out.values, time);
-      use(op.out.pool_choices, time);
-      if (op.out.norm) use(op.out.norm->coefficients, time);
+/// Follows a step forward and back. Each buffer has a slot, and a replayed one gets a second.
+class Timeline {
+ public:
+  Timeline(const Plan& plan, std::size_t samples) : slot_of_(plan.buffers.size()) {
+    // The spare line keeps tensors whose sizes are powers of two out of each other's cache sets.
+    constexpr std::size_t line = 16;
+    constexpr std::size_t spare = 17 * line;
+    for (const auto [per_sample, fixed] : plan.buffers) {
+      slots_.push_back({ceil_div(fixed + samples * per_sample, line) * line + spare});
     }
-    use(op.in.gradient, 2 * count - i);
-    use(op.out.gradient, 2 * count - i);
+    std::iota(slot_of_.begin(), slot_of_.end(), 0);
+    for (const Operation& op : plan.operations) {
+      visit(op);
+      if (op.in.kept && samples * op.in.shape.size() >= plan.replay_size) {
+        dropped_[*op.in.kept] = op.in;
+      }
+    }
+    replays_.resize(plan.operations.size());
+    for (std::size_t i = plan.operations.size(); i-- > 0;) {
+      const Operation& op = plan.operations[i];
+      restore(op.in, replays_[i]);
+      visit(op);
+      use(op.in.gradient);
+      use(op.out.gradient);
+    }
   }
-  return lives;
-}
+
+  ArenaLayout layout() && {
+    ArenaLayout layout{.size = place(), .replays = std::move(replays_)};
+    for (Buffer buffer = 0; buffer < slot_of_.size(); ++buffer) {
+      layout.offsets.push_back(slots_[buffer].offset);
+      layout.backward_offsets.push_back(slots_[slot_of_[buffer]].offset);
+    }
+    return layout;
+  }
+
+ private:
+  void use(std::optional<Buffer> buffer) {
+    if (!buffer) return;
+    Slot& slot = slots_[slot_of_[*buffer]];
+    slot.first = std::min(slot.first, now_);
+    slot.last = now_;
+  }
+
+  void visit(const Operation& op) {
+    ++now_;
+    use(op.in.main.values);
+    if (op.in.skip) use(op.in.skip->values);
+    use(op.in.kept);
+    use(op.out.values);
+    use(op.out.pool_choices);
+    if (op.out.norm) use(op.out.norm->coefficients);
+  }
+
+  /// Replays the dropped values that an inlet reads, each after those that it is made from.
+  void restore(const Inlet& reader, std::vector<Operation>& replays) {
+    const Buffer main = reader.main.values;
+    for (const Buffer buffer :
+         {main, reader.skip ? reader.skip->values : main, reader.kept.value_or(main)}) {
+      const auto entry = dropped_.extract(buffer);
+      if (entry.empty()) continue;
+      const Inlet& maker = entry.mapped();
+      const Inlet sum{maker.shape, maker.main, maker.skip, maker.relu};
+      restore(sum, replays);
+      slot_of_[buffer] = slots_.size();
+      slots_.push_back({slots_[buffer].length});
+      replays.push_back({Operation::Kind::identity, sum, {sum.shape, buffer}, sum.shape});
+      visit(replays.back());
+    }
+  }
+
+  /// Each slot, in order of first use, takes the lowest gap that fits it. Returns the whole size.
+  std::size_t place() {
+    std::vector<Slot*> order;
+    for (Slot& slot : slots_) order.push_back(&slot);
+    std::stable_sort(order.begin(), order.end(),
+                     [](Slot* a, Slot* b) { return a->first < b->first; });
+    std::map<std::size_t, const Slot*> in_use;
+    std::size_t size = 0;
+    for (Slot* slot : order) {
+      std::erase_if(in_use, [&](auto entry) { return entry.second->last < slot->first; });
+      for (const auto& [start, other] : in_use) {
+        if (slot->offset + slot->length <= start) break;
+        slot->offset = start + other->length;
+      }
+      in_use[slot->offset] = slot;
+      size = std::max(size, slot->offset + slot->length);
+    }
+    return size;
+  }
+
+  std::vector<Slot> slots_;
+  std::vector<std::size_t> slot_of_;
+  std::map<Buffer, Inlet> dropped_;
+  std::vector<std::vector<Operation>> replays_;
+  std::size_t now_ = 0;
+};
 
 }  // namespace
 
-// Each buffer, in order of first use, takes the lowest gap that fits it.
 ArenaLayout lay_out(const Plan& plan, std::size_t samples) {
-  // The spare line keeps tensors whose sizes are powers of two out of each other's cache sets.
-  constexpr std::size_t line = 16;
-  constexpr std::size_t spare = 17 * line;
-  const std::vector<Lifetime> lives = lifetimes(plan);
-  std::vector<Buffer> order(lives.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Buffer a, Buffer b) { return lives[a].first < lives[b].first; });
-  const auto length = [&](Buffer buffer) {
-    const auto [per_sample, fixed] = plan.buffers[buffer];
-    return ceil_div(fixed + samples * per_sample, line) * line + spare;
-  };
-
-  ArenaLayout layout{std::vector<std::size_t>(lives.size())};
-  std::map<std::size_t, Buffer> in_use;
-  for (const Buffer buffer : order) {
-    std::erase_if(in_use,
-                  [&](auto entry) { return lives[entry.second].last < lives[buffer].first; });
-    std::size_t offset = 0;
-    for (const auto& [start, other] : in_use) {
-      if (offset + length(buffer) <= start) break;
-      offset = start + length(other);
-    }
-    in_use[offset] = buffer;
-    layout.offsets[buffer] = offset;
-    layout.size = std::max(layout.size, offset + length(buffer));
-  }
-  return layout;
+  return Timeline(plan, samples).layout();
 }
 
 std::size_t samples_at_once(const Plan& plan, std::size_t batch) {

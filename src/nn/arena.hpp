@@ -6,8 +6,11 @@ namespace dunlin::nn {
 
 /// Where each buffer starts in one vector. Buffers that are never needed at once share space.
 struct ArenaLayout {
-  std::vector<std::size_t> offsets;
   std::size_t size = 0;
+  /// For each operation, those that recompute dropped values just before its backward pass.
+  std::vector<std::vector<Operation>> replays;
+  std::vector<std::size_t> offsets = {};
+  std::vector<std::size_t> backward_offsets = {};  ///< they differ for what is replayed
 };
 
 ArenaLayout lay_out(const Plan& plan, std::size_t samples);

@@ -33,6 +33,12 @@ Executor::Executor(Plan plan, std::size_t batch, Device& device, Kernels& kernel
       statistics_.write(variances, norm->statistics + variances.size());
     }
   }
+  for (const auto& operations : layout_.replays) {
+    auto& stages = replays_.emplace_back();
+    for (const Operation& replay : operations) {
+      stages.push_back(kernels.make_stage(replay, capacity_));
+    }
+  }
 }
 
 void Executor::initialize(Vector& x, std::uint64_t seed) const {
@@ -64,9 +70,12 @@ void Executor::run(const Pass& pass, const Batch& batch, std::span<double> outpu
 }
 
 void Executor::backward(const Vector& x, std::span<const double> slopes, Vector& g, bool add) {
-  const Pass pass{x, arena_, layout_.offsets, slopes.size() / outputs()};
+  const Pass pass{x, arena_, layout_.backward_offsets, slopes.size() / outputs()};
   arena_.write(slopes, layout_.offsets[last().gradient]);
-  for (std::size_t i = stages_.size(); i-- > 0;) stages_[i]->backward(pass, g, add);
+  for (std::size_t i = stages_.size(); i-- > 0;) {
+    for (const auto& replay : replays_[i]) replay->forward(pass);
+    stages_[i]->backward(pass, g, add);
+  }
 }
 
 }  // namespace dunlin::nn

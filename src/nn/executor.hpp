@@ -38,6 +38,7 @@ class Executor final : public Model {
   Vector statistics_;
   std::vector<Range> weights_;
   std::vector<std::unique_ptr<Stage>> stages_;
+  std::vector<std::vector<std::unique_ptr<Stage>>> replays_;
 };
 
 }  // namespace dunlin::nn

@@ -92,6 +92,9 @@ struct Plan {
   std::vector<Initialization> initializations;
   std::size_t parameters = 0;
   std::size_t statistics = 0;
+  /// Kept values of so many numbers in a batch outlast no cache. They are dropped after the forward
+  /// pass, and recomputed when the backward pass has freed the room.
+  std::size_t replay_size = 1 << 23;
 };
 
 /// Fuses the layers. Parameters lie in the order of the layers, a body's before its skip's.

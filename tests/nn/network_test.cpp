@@ -11,13 +11,18 @@ namespace {
 
 using namespace nn;
 
+Plan replaying(Plan plan, std::size_t size) {
+  plan.replay_size = size;
+  return plan;
+}
+
 /// A network at random parameters, on a random batch, under the loss Σ slope × output.
 struct Trial {
   Trial(Network layers, Shape shape, std::size_t count, Precision precision = Precision::f64,
-        int threads = 1)
+        int threads = 1, std::size_t replay_size = Plan().replay_size)
       : network(std::move(layers)),
         backend(make_backend("cpu", precision, threads)),
-        model(make_plan(network, shape), count, *backend, *backend),
+        model(replaying(make_plan(network, shape), replay_size), count, *backend, *backend),
         samples{shape, normals(count * shape.size(), random)},
         rows(count),
         outputs(count * model.outputs()),
@@ -124,6 +129,17 @@ TEST(Network, RandomNetworksAgreeTooOnSeveralThreads) {
   }
 }
 
+TEST(Network, ReplayingDroppedValuesChangesNoBit) {
+  Random random = seeded(10);
+  for (int trial = 0; trial < 100; ++trial) {
+    const Network layers = trial == 0 ? named("resnet20") : random_layers(random, 3, 3);
+    const Network network{Convolution{3}, Relu{}, Residual{layers, layers}};
+    EXPECT_EQ(Trial(network, {4, 3, 3}, 3, Precision::f32, 1, /*replay_size=*/0).g.to_host(),
+              Trial(network, {4, 3, 3}, 3, Precision::f32).g.to_host())
+        << trial;
+  }
+}
+
 TEST(Network, TheNamedModelsAgreeToo) {
   Trial(named("cnn", 3), {9, 6, 2}, 2).expect_right();
   Trial(named("resnet20", 3), {5, 6, 2}, 2).expect_right();
@@ -202,6 +218,11 @@ TEST(Network, TheArenaHoldsThreeTensorsPerBlockAndReusesSpaceForGradients) {
   const std::size_t stored =
       32 * 32 * (3 + 16) + 3 * 3 * (32 * 32 * 16 + 16 * 16 * 32 + 8 * 8 * 64);
   EXPECT_LT(lay_out(make_plan(named("resnet20"), {32, 32, 3}), 128).size, 128 * stored * 12 / 10);
+}
+
+TEST(Network, ReplaysSaveOverAQuarterOfResNet50sArena) {
+  const Plan plan = make_plan(named("resnet50"), {32, 32, 3});
+  EXPECT_LT(lay_out(plan, 128).size, lay_out(replaying(plan, SIZE_MAX), 128).size * 3 / 4);
 }
 
 TEST(Network, NetworksThatDoNotFitAreRefused) {
