@@ -1,44 +1,57 @@
 #include "data/commands.hpp"
 
-#include "base/fail.hpp"
 #include "io/data_file.hpp"
 #include "io/importer.hpp"
 
 namespace dunlin::app {
+namespace {
+
+Columns columns_of(const Path& data) {
+  const DataFile file(list_data_files(data)[0], {{}, "x", {}});
+  return read_columns(file.file).value_or(Columns{.features = file.shape.size()});
+}
+
+}  // namespace
 
 void import_data(const Arguments& arguments) {
+  ImportRequest request;
   std::string input;
   std::string labels;
+  std::string like;
   std::string out;
-  std::string part = "train";
-  std::string label = "fine";
   bool overwrite = false;
   parse(arguments,
         {positional("INPUT", "the samples: a file, an archive or a folder", input),
-         positional("LABELS", "their labels, if those are an IDX file of their own", labels),
+         positional("LABELS", "their labels, if those are an IDX or NPY file of their own", labels),
          option("out", "FILE", "the HDF5 file to write", out),
-         option("part", "train|test", "the part of CIFAR to take", part),
-         option("label", "fine|coarse", "the labels of CIFAR-100 to take", label),
+         option("label", "COLUMN",
+                "a table's label, by name or number (by default the last column); of CIFAR-100, "
+                "fine or coarse",
+                request.label),
+         flag("no-label", "the samples have no labels", request.no_label),
+         option("missing", "drop|mean|zero", "what to do about a table's missing cells",
+                request.missing),
+         option("like", "FILE", "encode the columns as in this imported file", like),
+         option("x", "NAME", "the array that holds the samples", request.x),
+         option("y", "NAME", "the array of labels or targets", request.y),
+         flag("transpose", "the array's last axis counts the samples", request.transpose),
+         option("part", "train|test", "the part of CIFAR to take", request.part),
          flag("overwrite", "replace --out if it exists", overwrite)});
   require(input, "INPUT");
   require(out, "--out");
   require_readable(input);
+  request.input = input;
+  request.labels = labels;
+  if (!like.empty()) request.like = columns_of(like);
 
-  auto importer = std::filesystem::is_directory(input) ? import_image_folders : import_idx;
-  if (looks_like_cifar(input)) importer = import_cifar;
-  if (importer != import_idx && !labels.empty()) {
-    refuse("only IDX takes a second file, and {} brings its own labels", input);
-  }
-  if (importer != import_cifar && (part != "train" || label != "fine")) {
-    refuse("--part and --label apply only to CIFAR's binary version");
-  }
-  prepare_output(out, overwrite, {input, labels});
+  prepare_output(out, overwrite, {input, labels, like});
   hdf5::Writer file(out);
-  const std::string taken = importer({input, labels, part, label}, file);
+  const std::string report = import_dataset(request, file);
   file.commit();
   const DataFile written(out, {{}, "x", {}});
-  fmt::print("{}: {} samples of {}, {} ({})\n", out, written.x.rows(), to_string(written.shape),
-             written.x.type_name(), taken);
+  const std::size_t remarks = std::min(report.find('\n'), report.size());
+  fmt::print("{}: {} samples of {}, {} ({}){}\n", out, written.x.rows(), to_string(written.shape),
+             written.x.type_name(), report.substr(0, remarks), report.substr(remarks));
 }
 
 }  // namespace dunlin::app

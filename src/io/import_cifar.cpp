@@ -132,8 +132,10 @@ bool looks_like_cifar(const Path& input) {
 // A record is one label (CIFAR-10) or a coarse and a fine one (CIFAR-100), then the red, green and
 // blue planes.
 std::string import_cifar(const ImportRequest& request, hdf5::Writer& out) {
-  const bool train = choose<bool>("part", request.part, {{"train", true}, {"test", false}});
-  const bool fine = choose<bool>("label", request.label, {{"fine", true}, {"coarse", false}});
+  const bool train = request.part.empty() ||
+                     choose<bool>("part", request.part, {{"train", true}, {"test", false}});
+  const bool fine = request.label.empty() ||
+                    choose<bool>("label", request.label, {{"fine", true}, {"coarse", false}});
   Members members = read_members(request.input);
   const std::vector<std::string> files = choose_files(request, members, train);
   const std::size_t first_size = members[files[0]].size();
@@ -171,8 +173,8 @@ std::string import_cifar(const ImportRequest& request, hdf5::Writer& out) {
   const std::string kind = fine ? "fine" : "coarse";
   const auto names = words_of(members[hundred ? kind + "_label_names.txt" : "batches.meta.txt"]);
   if (names.size() == classes) out.write_list(label_names_dataset, names);
-  const std::string part =
-      is_records(name_of(request.input)) ? "" : ", --part " + lower_case(request.part);
+  std::string part = train ? ", --part train" : ", --part test";
+  if (is_records(name_of(request.input))) part.clear();
   return (hundred ? "CIFAR-100, --label " + kind : "CIFAR-10") + part;
 }
 

@@ -1,18 +1,33 @@
 #pragma once
 
+#include "io/columns.hpp"
 #include "io/hdf5_writer.hpp"
 
 namespace dunlin {
 
+/// What to import. An empty option was not given, and one that does not apply is refused.
 struct ImportRequest {
   Path input;
-  Path labels;        ///< IDX keeps them in a second file
-  std::string part;   ///< of CIFAR: train or test
-  std::string label;  ///< of CIFAR-100: fine or coarse
+  Path labels = {};        ///< IDX and NPY keep them in a second file
+  std::string part = {};   ///< of CIFAR: train or test
+  std::string label = {};  ///< a table's column, by name or number; of CIFAR-100, fine or coarse
+  bool no_label = false;
+
+  std::string x = {};  ///< the array of samples, in a file of several
+  std::string y = {};  ///< that of labels
+  bool transpose = false;
+
+  std::string missing = {};  ///< drop, mean or zero; by default missing cells are refused
+
+  /// Encode a table or LIBSVM as these columns were. The label may be absent.
+  std::optional<Columns> like = {};
 };
 
-// Each writes /x, and /y if there are labels, with the source's values in the source's order. It
-// returns a few words on what it took.
+/// Recognises the format, and writes /x, and /y if there are labels, with the source's values in
+/// the source's order. Returns a few words on what it took, and then a line for each remark.
+std::string import_dataset(const ImportRequest& request, hdf5::Writer& out);
+
+// The formats behind it.
 
 /// The format of MNIST, gzipped or not.
 std::string import_idx(const ImportRequest& request, hdf5::Writer& out);
