@@ -28,3 +28,5 @@ endfunction()
 # LAPACKE has no CMake package, and Debian's for oneDNN demands OpenCL.
 dunlin_import(dunlin_lapacke lapacke lapacke.h)
 dunlin_import(dunlin_dnnl dnnl oneapi/dnnl/dnnl.hpp)
+# Nor has utf8proc, and its pkg-config file defines macros.
+dunlin_import(dunlin_utf8proc utf8proc utf8proc.h)

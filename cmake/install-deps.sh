@@ -7,12 +7,13 @@ source "$(dirname "$0")/../jobs/environment.sh"
 
 debian=(g++ cmake ninja-build pkg-config openmpi-bin libopenmpi-dev libeigen3-dev libopenblas-dev
   liblapacke-dev libhdf5-dev libdnnl-dev libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev
-  libtomlplusplus-dev zlib1g-dev libarchive-dev libpng-dev libturbojpeg0-dev libgtest-dev libgmock-dev)
+  libtomlplusplus-dev zlib1g-dev libarchive-dev libpng-dev libturbojpeg0-dev libgtest-dev libgmock-dev
+  libutf8proc-dev)
 # Dunlin builds and runs without these.
 debian_extras=(dataset-fashion-mnist hdf5-plugin-lzf)
 conda=(c-compiler cxx-compiler cmake ninja pkg-config openmpi eigen openblas 'liblapacke=*=*openblas'
   hdf5 'onednn=*=omp*' libhwy fmt cli11 nlohmann_json tomlplusplus zlib libarchive libpng
-  libjpeg-turbo gtest gmock)
+  libjpeg-turbo libutf8proc gtest gmock)
 
 installed() {
   for package; do

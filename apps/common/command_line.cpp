@@ -72,11 +72,13 @@ void declare(CLI::App& parser, const Option& option, Settings& given) {
         ->type_name(option.placeholder);
     return;
   }
+  using Policy = CLI::MultiOptionPolicy;
   const bool named = option.kind == Option::Kind::value;
   parser.add_option_function<std::string>(named ? dashed : option.name, store, help)
       ->type_name(option.placeholder)
-      ->multi_option_policy(named ? CLI::MultiOptionPolicy::TakeLast
-                                  : CLI::MultiOptionPolicy::Throw);
+      ->multi_option_policy(option.placeholder.ends_with(",...") ? Policy::Join
+                            : named                              ? Policy::TakeLast
+                                                                 : Policy::Throw);
 }
 
 }  // namespace

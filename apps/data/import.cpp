@@ -11,6 +11,28 @@ Columns columns_of(const Path& data) {
   return read_columns(file.file).value_or(Columns{.features = file.shape.size()});
 }
 
+Options source_options(ImportRequest& r) {
+  return {
+      option("label", "COLUMN",
+             "a table's label, by name or number (by default the last column); of CIFAR-100, fine "
+             "or coarse",
+             r.label),
+      flag("no-label", "the samples have no labels", r.no_label),
+      option("missing", "drop|mean|zero", "what to do about a table's missing cells", r.missing),
+      option("na", "WORD,...", "more words that stand for a missing cell", r.na),
+      option("ignore", "COLUMN,...", "columns to leave out", r.ignore),
+      option("categorical", "COLUMN,...", "columns whose every value is a category", r.categorical),
+      option("keep", "COLUMN,...", "columns that only look like identifiers", r.keep),
+      option("separator", "CHARACTER", "between cells; also tab or space", r.separator),
+      option("decimal", "point|comma", "the decimal mark", r.decimal),
+      option("dates", "dmy|mdy", "the order in dates such as 01/02/2024", r.dates),
+      option("header", "LINE|none", "the line that names the columns", r.header),
+      option("x", "NAME", "the array that holds the samples", r.x),
+      option("y", "NAME", "the array of labels or targets", r.y),
+      flag("transpose", "the array's last axis counts the samples", r.transpose),
+      option("part", "train|test", "the part of CIFAR to take", r.part)};
+}
+
 }  // namespace
 
 void import_data(const Arguments& arguments) {
@@ -20,23 +42,14 @@ void import_data(const Arguments& arguments) {
   std::string like;
   std::string out;
   bool overwrite = false;
-  parse(arguments,
-        {positional("INPUT", "the samples: a file, an archive or a folder", input),
-         positional("LABELS", "their labels, if those are an IDX or NPY file of their own", labels),
-         option("out", "FILE", "the HDF5 file to write", out),
-         option("label", "COLUMN",
-                "a table's label, by name or number (by default the last column); of CIFAR-100, "
-                "fine or coarse",
-                request.label),
-         flag("no-label", "the samples have no labels", request.no_label),
-         option("missing", "drop|mean|zero", "what to do about a table's missing cells",
-                request.missing),
-         option("like", "FILE", "encode the columns as in this imported file", like),
-         option("x", "NAME", "the array that holds the samples", request.x),
-         option("y", "NAME", "the array of labels or targets", request.y),
-         flag("transpose", "the array's last axis counts the samples", request.transpose),
-         option("part", "train|test", "the part of CIFAR to take", request.part),
-         flag("overwrite", "replace --out if it exists", overwrite)});
+  Options options{
+      positional("INPUT", "the samples: a file, an archive or a folder", input),
+      positional("LABELS", "their labels, if those are an IDX or NPY file of their own", labels),
+      option("out", "FILE", "the HDF5 file to write", out),
+      flag("overwrite", "replace --out if it exists", overwrite),
+      option("like", "FILE", "encode the columns as in this imported file", like)};
+  std::ranges::move(source_options(request), std::back_inserter(options));
+  parse(arguments, options);
   require(input, "INPUT");
   require(out, "--out");
   require_readable(input);

@@ -5,9 +5,8 @@ int main(int argc, char** argv) {
   const Program program{
       "dunlin-data",
       "Makes and inspects the HDF5 datasets that Dunlin's solvers read.",
-      {{"import",
-        "Converts IDX files, CIFAR's binary version, or a folder of images for each class.",
-        "dunlin-data import train-images-idx3-ubyte.gz train-labels-idx1-ubyte.gz --out train.h5",
+      {{"import", "Converts CSV, TSV, LIBSVM, NPY, NPZ, HDF5, IDX, CIFAR, or folders of images.",
+        "dunlin-data import penguins.csv --label species --missing drop --out penguins.h5",
         import_data},
        {"shard", "Splits a file into a folder of shards.",
         "dunlin-data shard train.h5 --shards 16 --out shards", shard},

@@ -25,8 +25,16 @@ void CsrWriter::flush() {
   ends_.clear();
 }
 
-void CsrWriter::finish(std::size_t features) {
+void CsrWriter::finish(std::size_t features, std::uint32_t first) {
   flush();
+  constexpr std::size_t block_size = 1 << 18;
+  for (std::size_t start = 0; first > 0 && start < indices_.rows(); start += block_size) {
+    const Range block = Range{0, indices_.rows()}.piece(start, block_size);
+    columns_.resize(block.size);
+    indices_.read(block, H5T_NATIVE_INT32, columns_.data());
+    for (std::uint32_t& column : columns_) column -= first;
+    indices_.write(block, H5T_NATIVE_INT32, columns_.data());
+  }
   file_.write_attribute("x", "shape", std::array<std::uint64_t, 2>{rows(), features});
 }
 

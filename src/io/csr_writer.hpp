@@ -20,8 +20,8 @@ class CsrWriter {
   /// Those that have ended.
   std::size_t rows() const { return indptr_.rows() + ends_.size() - 1; }
 
-  /// Writes what is left, and the shape of /x.
-  void finish(std::size_t features);
+  /// Writes what is left, and the shape of /x. The columns may turn out to count from `first`.
+  void finish(std::size_t features, std::uint32_t first = 0);
 
  private:
   void flush();

@@ -9,7 +9,7 @@
 namespace dunlin {
 namespace {
 
-struct Columns {
+struct EdgeColumns {
   std::size_t from = 0;
   std::size_t to = 1;
   std::optional<std::size_t> weight = {};
@@ -36,7 +36,7 @@ bool starts_with_edge(std::span<const TextRow> rows) {
 }
 
 /// Drops a header with names that we know, and whatever stands above it.
-Columns take_header(std::span<const TextRow>& rows) {
+EdgeColumns take_header(std::span<const TextRow>& rows) {
   constexpr std::size_t most_title_rows = 20;
   for (std::size_t i = 0; i < std::min(rows.size(), most_title_rows); ++i) {
     if (starts_with_edge(rows.subspan(i))) break;
@@ -44,7 +44,7 @@ Columns take_header(std::span<const TextRow>& rows) {
     const auto to = column_named(
         rows[i], {"target", "to", "dst", "dest", "destination", "receiver", "node2", "v"});
     if (!from || !to || rows[i].cells.size() > rows.back().cells.size() + 4) continue;
-    const Columns columns{*from, *to, column_named(rows[i], {"weight", "w", "value"}), true};
+    const EdgeColumns columns{*from, *to, column_named(rows[i], {"weight", "w", "value"}), true};
     if (i + 1 < rows.size() && rows[i + 1].cells.size() <= std::max(*from, *to)) continue;
     rows = rows.subspan(i + 1);
     return columns;
@@ -105,7 +105,7 @@ void require_even_rows(std::span<const TextRow> rows, const std::string& file) {
 bool has_edge_header(std::span<const TextRow> rows) { return take_header(rows).named; }
 
 EdgeTable parse_edge_list(std::span<const TextRow> rows, const std::string& file) {
-  Columns columns = take_header(rows);
+  EdgeColumns columns = take_header(rows);
   if (rows.empty()) refuse("{} holds no edges", file);
   if (!columns.named) {
     drop_titles(rows);

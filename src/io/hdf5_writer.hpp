@@ -13,6 +13,8 @@ class Writer {
  public:
   explicit Writer(const Path& path);
 
+  const Path& target() const { return draft_.target(); }
+
   /// A name such as "x/data" makes its group too.
   const Array& create(const std::string& name, hid_t type, const Dimensions& dimensions);
 

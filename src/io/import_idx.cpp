@@ -2,11 +2,9 @@
 
 #include "base/fail.hpp"
 #include "io/data_file.hpp"
-
-#include <zlib.h>
+#include "io/input_stream.hpp"
 
 #include <array>
-#include <memory>
 
 namespace dunlin {
 namespace {
@@ -14,16 +12,12 @@ namespace {
 /// Two zero bytes, a type, the number of dimensions, the dimensions, the values; all big-endian.
 class IdxFile {
  public:
-  explicit IdxFile(const Path& path) : name_(path), file_(gzopen(path.c_str(), "rb"), gzclose) {
-    require_readable(path);
+  explicit IdxFile(const Path& path) : name_(path), file_(path) {
     std::array<std::uint8_t, 4> word{};
-    const bool whole = gzread(file_.get(), word.data(), 4) == 4;
+    const bool whole = file_.read({reinterpret_cast<char*>(word.data()), word.size()}) == 4;
     type_ = whole && word[0] == 0 && word[1] == 0 ? type_of(word[2]) : H5I_INVALID_HID;
     if (type_ < 0 || word[3] < 1 || word[3] > 4) {
-      refuse(
-          "{} is not in a format that import reads: IDX, CIFAR's binary version, or a folder "
-          "with a folder of images for each class",
-          name_);
+      refuse("{} is not in a format that import reads (see --help)", name_);
     }
     dimensions_.resize(word[3]);
     double bytes = static_cast<double>(H5Tget_size(type_));
@@ -51,8 +45,7 @@ class IdxFile {
       array.write(rows, type_, block.data());
     }
     // Reading on also makes zlib check its checksum.
-    if (gzgetc(file_.get()) >= 0) refuse("{} is longer than its header says", name_);
-    require_intact();
+    if (!file_.read_text(1).empty()) refuse("{} is longer than its header says", name_);
   }
 
  private:
@@ -76,19 +69,11 @@ class IdxFile {
   }
 
   void read(void* out, std::size_t bytes) {
-    if (gzfread(out, 1, bytes, file_.get()) == bytes) return;
-    require_intact();
-    refuse("{} is truncated", name_);
-  }
-
-  void require_intact() {
-    int code = Z_OK;
-    gzerror(file_.get(), &code);
-    if (code != Z_OK) refuse("{} is {}", name_, code == Z_BUF_ERROR ? "truncated" : "damaged");
+    if (file_.read({static_cast<char*>(out), bytes}) < bytes) refuse("{} is truncated", name_);
   }
 
   std::string name_;
-  std::unique_ptr<gzFile_s, int (*)(gzFile)> file_;
+  InputStream file_;
   hid_t type_ = H5I_INVALID_HID;
   hdf5::Dimensions dimensions_;
 };

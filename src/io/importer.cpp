@@ -1,8 +1,10 @@
 #include "io/importer.hpp"
 
 #include "base/fail.hpp"
+#include "io/input_stream.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 namespace dunlin {
 namespace {
@@ -16,7 +18,19 @@ struct SourceFormat {
 SourceFormat recognise(const Path& input) {
   if (looks_like_cifar(input)) return {"CIFAR", import_cifar, {"--part", "--label"}};
   if (std::filesystem::is_directory(input)) return {"a folder of images", import_image_folders, {}};
-  return {"IDX", import_idx, {"a second file"}};
+  const std::string start = InputStream(input).read_text(512);
+  if (start.starts_with(std::string(2, '\0'))) return {"IDX", import_idx, {"a second file"}};
+  if (start.starts_with("PK\3\4") || std::ranges::count(start, '\0') > 1) {
+    refuse(
+        "{} is not in a format that import reads (see --help); save a spreadsheet as CSV, and "
+        "text as UTF-8",
+        input.string());
+  }
+  if (looks_like_libsvm(input)) return {"LIBSVM", import_libsvm, {"--no-label"}};
+  return {"a table",
+          import_table,
+          {"--label", "--no-label", "--missing", "--na", "--separator", "--decimal", "--dates",
+           "--header", "--ignore", "--categorical", "--keep"}};
 }
 
 void require_applicable(const ImportRequest& request, const SourceFormat& format) {
@@ -27,17 +41,44 @@ void require_applicable(const ImportRequest& request, const SourceFormat& format
       {"--no-label", request.no_label},
       {"--x", !request.x.empty()},
       {"--y", !request.y.empty()},
-      {"--transpose", request.transpose}};
+      {"--transpose", request.transpose},
+      {"--missing", !request.missing.empty()},
+      {"--na", !request.na.empty()},
+      {"--separator", !request.separator.empty()},
+      {"--decimal", !request.decimal.empty()},
+      {"--dates", !request.dates.empty()},
+      {"--header", !request.header.empty()},
+      {"--ignore", !request.ignore.empty()},
+      {"--categorical", !request.categorical.empty()},
+      {"--keep", !request.keep.empty()}};
   for (const auto& [option, given] : options) {
     if (!given || std::ranges::count(format.options, option) > 0) continue;
     refuse("{} is {}, to which {} does not apply", request.input.string(), format.name, option);
   }
 }
 
+/// A source is read more than once, which a pipe cannot be.
+Path rereadable(const Path& source, const Draft& copy) {
+  namespace fs = std::filesystem;
+  if (!fs::is_fifo(source) && !fs::is_socket(source)) return source;
+  std::ifstream pipe(source, std::ios::binary);
+  if (pipe.peek() == EOF) refuse("{} is empty", source.string());
+  if (!(std::ofstream(copy.path(), std::ios::binary) << pipe.rdbuf() << std::flush) ||
+      pipe.peek() != EOF) {
+    cannot_write(copy.target());
+  }
+  return copy.path();
+}
+
 }  // namespace
 
-std::string import_dataset(const ImportRequest& request, hdf5::Writer& out) {
-  require_readable(request.input);
+std::string import_dataset(const ImportRequest& given, hdf5::Writer& out) {
+  require_readable(given.input);
+  const Draft input(out.target().string() + ".input");
+  const Draft labels(out.target().string() + ".labels");
+  ImportRequest request = given;
+  request.input = rereadable(given.input, input);
+  request.labels = rereadable(given.labels, labels);
   const SourceFormat format = recognise(request.input);
   require_applicable(request, format);
   return format.import(request, out);

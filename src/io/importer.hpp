@@ -17,7 +17,16 @@ struct ImportRequest {
   std::string y = {};  ///< that of labels
   bool transpose = false;
 
-  std::string missing = {};  ///< drop, mean or zero; by default missing cells are refused
+  // Of tables. Lists are parted by commas.
+  std::string missing = {};    ///< drop, mean or zero; by default missing cells are refused
+  std::string na = {};         ///< more words for a missing cell
+  std::string separator = {};  ///< a character, or comma, semicolon, tab or space
+  std::string decimal = {};    ///< point or comma
+  std::string dates = {};      ///< dmy or mdy
+  std::string header = {};     ///< its line, or none
+  std::string ignore = {};     ///< columns to leave out
+  std::string categorical = {};
+  std::string keep = {};  ///< columns that only look like identifiers
 
   /// Encode a table or LIBSVM as these columns were. The label may be absent.
   std::optional<Columns> like = {};
@@ -25,9 +34,16 @@ struct ImportRequest {
 
 /// Recognises the format, and writes /x, and /y if there are labels, with the source's values in
 /// the source's order. Returns a few words on what it took, and then a line for each remark.
-std::string import_dataset(const ImportRequest& request, hdf5::Writer& out);
+std::string import_dataset(const ImportRequest& given, hdf5::Writer& out);
 
 // The formats behind it.
+
+/// CSV, with any separator.
+std::string import_table(const ImportRequest& request, hdf5::Writer& out);
+
+/// Stays sparse.
+std::string import_libsvm(const ImportRequest& request, hdf5::Writer& out);
+bool looks_like_libsvm(const Path& input);
 
 /// The format of MNIST, gzipped or not.
 std::string import_idx(const ImportRequest& request, hdf5::Writer& out);

@@ -1,6 +1,7 @@
 #include "io/text_table.hpp"
 
 #include "base/choice.hpp"
+#include "io/text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,9 +9,7 @@
 namespace dunlin {
 namespace {
 
-constexpr std::string_view blanks = " \t";
-
-std::string_view trimmed(std::string_view text, std::string_view chaff) {
+std::string_view stripped(std::string_view text, std::string_view chaff) {
   text.remove_prefix(std::min(text.find_first_not_of(chaff), text.size()));
   return text.substr(0, text.find_last_not_of(chaff) + 1);
 }
@@ -23,19 +22,19 @@ std::string weight_in(std::string_view dictionary) {
   dictionary.remove_prefix(start + key.size());
   dictionary = dictionary.substr(0, dictionary.find_first_of(",})"));
   // NumPy's numbers print as np.float64(0.3).
-  return std::string(trimmed(dictionary.substr(dictionary.find('(') + 1), blanks));
+  return std::string(trimmed(dictionary.substr(dictionary.find('(') + 1)));
 }
 
 std::string_view content_of(std::string_view line) {
-  const std::string_view inside = trimmed(line, " \t,;|\"'()[]");
+  const std::string_view inside = stripped(line, " \t,;|\"'()[]");
   if (inside.empty() || inside[0] == '%') return {};
   line = line.substr(0, line.find('#'));
-  return trimmed(line, " \t,;|\"'()[]").empty() ? std::string_view() : line;
+  return stripped(line, " \t,;|\"'()[]").empty() ? std::string_view() : line;
 }
 
 /// A comma between digits is a decimal one if spaces part the cells, as in "0,5 0,5".
 char separator_of(std::string_view line) {
-  line = trimmed(line.substr(0, line.find('{')), blanks);
+  line = trimmed(line.substr(0, line.find('{')));
   for (const char separator : {';', '|'}) {
     if (line.find(separator) != std::string_view::npos) return separator;
   }
@@ -55,7 +54,7 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
     if (i < brace && line[i] == '"') quoted = !quoted;
     if (i < brace && (quoted || (line[i] != separator && (separator != ' ' || line[i] != '\t'))))
       continue;
-    const std::string_view cell = trimmed(line.substr(first, i - first), " \t\"'()[]");
+    const std::string_view cell = stripped(line.substr(first, i - first), " \t\"'()[]");
     if (!cell.empty() || separator != ' ') cells.emplace_back(cell);
     first = i + 1;
   }
@@ -67,7 +66,6 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
 }  // namespace
 
 std::vector<TextRow> split_table(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   std::vector<std::pair<std::size_t, std::string_view>> lines;
   for (std::size_t number = 1; !text.empty(); ++number) {

@@ -1,0 +1,73 @@
+#include "io/table_rows.hpp"
+
+#include "base/choice.hpp"
+#include "io/table_cells.hpp"
+#include "io/text.hpp"
+
+namespace dunlin {
+namespace {
+
+using Cells = std::span<const std::string_view>;
+
+bool all_empty(Cells cells) { return std::ranges::all_of(cells, &std::string_view::empty); }
+
+bool repeats_header(Cells cells, const TableLayout& layout) {
+  const auto& header = layout.header;
+  return header.size() > 1 && cells.size() >= header.size() && cells[1] == header[1] &&
+         std::ranges::equal(cells.first(header.size()), header);
+}
+
+void require_width(std::size_t line, Cells cells, const TableLayout& layout, const Path& path) {
+  const bool enough = cells.size() >= layout.width;
+  if (enough && all_empty(cells.subspan(layout.width))) return;
+  refuse("{}, line {}: {} cells, where the table has {}{}", path.string(), line, cells.size(),
+         layout.width, enough ? "; a cell with the separator in it needs double quotes" : "");
+}
+
+}  // namespace
+
+bool may_be_footer(Cells cells, std::size_t width) {
+  constexpr std::string_view sums[] = {"total", "totals", "grand total", "sum", "mean", "average"};
+  constexpr std::size_t longest = 12;
+  if (width > 1 && all_empty(cells.subspan(1))) return !read_quantity(cells[0]);
+  std::string_view word = cells[0];
+  if (word.size() < 3 || word.size() > longest || word[0] < 'A') return false;
+  if (word.ends_with(':')) word.remove_suffix(1);
+  return std::ranges::count(sums, lower_case(word)) > 0;
+}
+
+void visit_rows(const Path& path, TableLayout& layout, const RowVisitor& visit) {
+  constexpr std::size_t most_footer_rows = 100;
+  std::vector<SampleRow> footer;
+  bool footer_is_data = false;
+  const auto visit_footer = [&] {
+    for (const SampleRow& row : footer) {
+      const std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
+      require_width(row.line, cells, layout, path);
+      visit(row.line, cells);
+    }
+    // So a class may be called "total".
+    footer_is_data = footer_is_data || !footer.empty();
+    footer.clear();
+  };
+  RecordReader records(path, layout.separator);
+  while (records.next_line()) {
+    const Cells cells = records.split();
+    if (records.line() < layout.rows[0].line || records.is_comment(layout.full_width)) continue;
+    // In a table of one column, "" is how a missing cell differs from an empty line.
+    if (all_empty(cells) && (cells.size() > 1 || layout.width > 1)) continue;
+    if (repeats_header(cells, layout)) continue;
+    if (!footer_is_data && footer.size() < most_footer_rows && may_be_footer(cells, layout.width)) {
+      footer.push_back({records.line(), {cells.begin(), cells.end()}});
+      continue;
+    }
+    visit_footer();
+    require_width(records.line(), cells, layout, path);
+    visit(records.line(), cells);
+  }
+  if (footer.empty()) return;
+  layout.remarks.push_back(fmt::format("skipped the footer from line {}, {}", footer[0].line,
+                                       excerpt(footer[0].cells[0])));
+}
+
+}  // namespace dunlin

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "io/table_layout.hpp"
+#include "io/table_records.hpp"
+
+#include <functional>
+
+namespace dunlin {
+
+/// Gets a row's line and at least `width` cells.
+using RowVisitor = std::function<void(std::size_t, std::span<const std::string_view>)>;
+
+/// Streams a table's rows of data. Passes over empty rows, comments, repeats of the header, and the
+/// notes and totals at its end, on which it adds a remark.
+void visit_rows(const Path& path, TableLayout& layout, const RowVisitor& visit);
+
+}  // namespace dunlin
