@@ -132,9 +132,9 @@ std::array<Numbers, 3> run_map(const cpu::LinearMap<T>& map, const nn::Operation
 }
 
 TEST(CpuWinograd, AllThreePassesAreCloseToTheDirectFormInDouble) {
-  const std::vector<std::pair<Shape, std::size_t>> cases{{{32, 32, 16}, 16}, {{14, 14, 32}, 64},
-                                                         {{4, 4, 256}, 128}, {{7, 13, 21}, 9},
-                                                         {{1, 2, 3}, 5},     {{45, 38, 8}, 24}};
+  const std::vector<std::pair<Shape, std::size_t>> cases{
+      {{32, 32, 16}, 16}, {{14, 14, 32}, 64}, {{4, 4, 256}, 128},  {{7, 13, 21}, 9},
+      {{1, 2, 3}, 5},     {{45, 38, 8}, 24},  {{28, 28, 128}, 128}};
   for (const auto& [shape, outputs] : cases) {
     const nn::Operation op = nn::make_plan({nn::Convolution{outputs}}, shape).operations[0];
     const auto truth = run_map(*cpu::make_direct_convolution<double>(op), op, 3);

@@ -1,5 +1,6 @@
 #include "backends/cpu/multiplier.hpp"
 
+#include "backends/cpu/kernels/paired_kernels.hpp"
 #include "backends/cpu/kernels/product_kernels.hpp"
 #include "base/lapack.hpp"
 
@@ -19,6 +20,12 @@ void Multiplier::multiply(const Product<float>& product) {
   const auto& [a, b, c, add] = product;
   const auto [left, right] = copies_.arrays<std::uint16_t>(a.rows * a.columns, b.rows * b.columns);
   onednn_.multiply(rounded(a, left), rounded(b, right), c, add);
+}
+
+void Multiplier::multiply_in_convolution(const Product<float>& product) {
+  const PairedKernels& kernels = paired_kernels();
+  if (!kernels.pays(product)) return multiply_unrounded(product);
+  kernels.multiply(product, copies_.array<float>(PairedKernels::workspace_size), lookahead_);
 }
 
 void Multiplier::multiply_unrounded(const Product<float>& product) {

@@ -19,7 +19,11 @@ class Multiplier {
   static void multiply(const Product<double>& product);
 
   void multiply_unrounded(const Product<float>& product);
-  static void multiply_unrounded(const Product<double>& product) { multiply(product); }
+
+  /// Unrounded too, and it may pair terms. Terms that are all zero then need not sum to zero,
+  /// which matters to a dense layer under DSignSGD and not to a sum over many pixels.
+  void multiply_in_convolution(const Product<float>& product);
+  static void multiply_in_convolution(const Product<double>& product) { multiply(product); }
 
   /// For copies of operands, during one product.
   Scratch& copies() { return copies_; }

@@ -69,7 +69,7 @@ class WinogradConvolution final : public LinearMap<float> {
       const std::size_t rows = ins.range.size;
       kernels_.transform(Of::input, ins, in, v);
       for (std::size_t point = 0; point < winograd_points; ++point) {
-        worker.multiply_unrounded(
+        worker.multiply_in_convolution(
             {operand(v + point * ins.pitch, rows, in_.channels),
              operand(weights + point * filter_pitch_, in_.channels, out_.channels),
              {m + point * outs.pitch, rows, out_.channels}});
@@ -88,14 +88,14 @@ class WinogradConvolution final : public LinearMap<float> {
         const std::size_t filters = point * filter_pitch_;
         const auto of_m = operand(m + point * outs.pitch, rows, out_.channels);
         float* v_here = v + point * ins.pitch;
-        worker.multiply_unrounded({of_m.transposed(),
-                                   operand(v_here, rows, in_.channels),
-                                   {job.of_weights + filters, out_.channels, in_.channels},
-                                   job.add || ins.range.first > 0});
+        worker.multiply_in_convolution({of_m.transposed(),
+                                        operand(v_here, rows, in_.channels),
+                                        {job.of_weights + filters, out_.channels, in_.channels},
+                                        job.add || ins.range.first > 0});
         if (job.of_in == nullptr) continue;
-        worker.multiply_unrounded({of_m,
-                                   operand(job.weights + filters, out_.channels, in_.channels),
-                                   {v_here, rows, in_.channels}});
+        worker.multiply_in_convolution({of_m,
+                                        operand(job.weights + filters, out_.channels, in_.channels),
+                                        {v_here, rows, in_.channels}});
       }
       if (job.of_in != nullptr) kernels_.transform_back(Of::input, ins, v, job.of_in);
     });
