@@ -1,10 +1,13 @@
 #include "base/choice.hpp"
 #include "io/graph_formats.hpp"
+#include "io/table_cells.hpp"
+#include "io/text.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <set>
 
 namespace dunlin {
 namespace {
@@ -71,10 +74,11 @@ void drop_titles(std::span<const TextRow>& rows) {
 struct Node {
   std::optional<double> number;
   std::string name;
+  std::string key = {};  ///< the same for all spellings of the name
 
   bool operator<(const Node& other) const {
     if (number || other.number) return number.value_or(HUGE_VAL) < other.number.value_or(HUGE_VAL);
-    return strverscmp(name.c_str(), other.name.c_str()) < 0;
+    return strverscmp(key.c_str(), other.key.c_str()) < 0;
   }
 };
 
@@ -82,13 +86,51 @@ Node node_at(const TextRow& row, std::size_t column, const std::string& file) {
   if (column >= row.cells.size() || row.cells[column].empty()) {
     refuse("{}, line {}: an edge needs two nodes", file, row.line);
   }
-  const auto number = cell_number(row.cells[column]);
-  if (!number || !std::isfinite(*number)) return {{}, row.cells[column]};
+  const std::string& cell = row.cells[column];
+  auto number = cell_number(cell);
+  if (!number) number = cell_number(folded(cell));
+  if (!number || !std::isfinite(*number)) {
+    const bool beside_number = std::ranges::any_of(row.cells, [](const std::string& other) {
+      return std::isfinite(cell_number(other).value_or(NAN));
+    });
+    if (beside_number && means_missing(cell, /*among_numbers=*/false)) {
+      refuse("{}, line {}: a node is missing ({})", file, row.line, cell);
+    }
+    return {{}, cell, value_key(cell)};
+  }
   if (*number != std::floor(*number)) {
     refuse("{}, line {}: {} is no node's number, and the file is not a square matrix either", file,
-           row.line, row.cells[column]);
+           row.line, cell);
   }
   return {number, fmt::format("{:.0f}", *number)};
+}
+
+/// A first row "n m" or "n n m" above m edges of n nodes counts them.
+void drop_counts(std::span<const TextRow>& rows, const std::string& file) {
+  const std::vector<std::string>& cells = rows[0].cells;
+  if (rows.size() < 2 || !(cells.size() == 2 || (cells.size() == 3 && cells[0] == cells[1])))
+    return;
+  const auto listed = static_cast<double>(rows.size() - 1);
+  const auto edges = cell_number(cells.back());
+  if (edges != listed && edges != listed / 2) return;
+  std::set<std::string> nodes;
+  bool changes_nothing = cells[0] == cells[1];
+  for (const TextRow& row : rows.subspan(1)) {
+    if (row.cells.size() < 2) return;
+    nodes.insert({row.cells[0], row.cells[1]});
+    changes_nothing |= std::minmax(row.cells[0], row.cells[1]) == std::minmax(cells[0], cells[1]);
+  }
+  if (cell_number(cells[0]) != static_cast<double>(nodes.size())) return;
+  // A ring or a path that is listed backwards starts like that too.
+  const bool fits_in =
+      (nodes.contains(cells[0]) && nodes.contains(cells[1])) || rows[1].cells[0] == cells[1];
+  if (fits_in && !changes_nothing && cells.size() == rows[1].cells.size()) {
+    refuse(
+        "{}, line {} may be an edge, or count the nodes and edges; move it down, or put # before "
+        "it",
+        file, rows[0].line);
+  }
+  rows = rows.subspan(1);
 }
 
 void require_even_rows(std::span<const TextRow> rows, const std::string& file) {
@@ -109,6 +151,7 @@ EdgeTable parse_edge_list(std::span<const TextRow> rows, const std::string& file
   if (rows.empty()) refuse("{} holds no edges", file);
   if (!columns.named) {
     drop_titles(rows);
+    drop_counts(rows, file);
     require_even_rows(rows, file);
     if (rows[0].cells.size() == 3) columns.weight = 2;
   }

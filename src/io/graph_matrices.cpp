@@ -1,5 +1,6 @@
 #include "base/fail.hpp"
 #include "io/graph_formats.hpp"
+#include "io/text.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -63,9 +64,10 @@ bool has_row_names(const TextRow& header, std::span<const TextRow> body) {
     if (row.cells.empty() || !names.insert(row.cells[0]).second) return false;
     if (std::fmod(cell_number(row.cells[0]).value_or(0), 1) != 0) return false;
   }
-  return std::equal(
-      body.rbegin(), body.rend(), header.cells.rbegin(),
-      [](const TextRow& row, const std::string& name) { return row.cells[0] == name; });
+  return std::equal(body.rbegin(), body.rend(), header.cells.rbegin(),
+                    [](const TextRow& row, const std::string& name) {
+                      return folded(row.cells[0]) == folded(name);
+                    });
 }
 
 /// Whether a row above a square of numbers is a title or a header, and not more of the numbers.

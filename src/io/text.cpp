@@ -29,6 +29,12 @@ std::string folded(std::string_view text) {
       .value_or(std::string(text));
 }
 
+std::string value_key(std::string_view text) {
+  std::string key = folded(text);
+  if (key.size() > 1 && key.ends_with('.')) key.pop_back();
+  return key.size() <= 2 && key != "no" ? std::string(text) : key;
+}
+
 std::string name_key(std::string_view text) {
   std::string key = folded(text);
   std::erase_if(key, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });

@@ -34,6 +34,10 @@ std::optional<std::string> tidy_text(std::string_view text);
 /// The same for all spellings that differ in letter case or Unicode's form.
 std::string folded(std::string_view text);
 
+/// One key for Male, MALE and "male.". In a letter or two case has a meaning, as in the genotypes
+/// Aa and aa, and is kept.
+std::string value_key(std::string_view text);
+
 /// Folded, and without spaces and punctuation: one key for bill_length and "Bill Length".
 std::string name_key(std::string_view text);
 

@@ -1,6 +1,7 @@
 #include "io/text_table.hpp"
 
 #include "base/choice.hpp"
+#include "io/table_cells.hpp"
 #include "io/text.hpp"
 
 #include <algorithm>
@@ -27,7 +28,10 @@ std::string weight_in(std::string_view dictionary) {
 
 std::string_view content_of(std::string_view line) {
   const std::string_view inside = stripped(line, " \t,;|\"'()[]");
-  if (inside.empty() || inside[0] == '%') return {};
+  if (inside.empty() || inside[0] == '%' || inside.starts_with("```")) return {};
+  if (lower_case(inside.substr(0, 5)) == "sep=") return {};
+  const std::string_view start = inside.substr(0, inside.find_first_of(" \t,;|\""));
+  if (start.starts_with('#') && means_missing(start, /*among_numbers=*/false)) return line;
   line = line.substr(0, line.find('#'));
   return stripped(line, " \t,;|\"'()[]").empty() ? std::string_view() : line;
 }

@@ -21,6 +21,11 @@ TEST(GraphFile, EverySpellingOfAPathGivesThatPath) {
       "# a path\r\n1\t2\r\n2\t1\r\n2\t30\r\n30\t400\r\n400\t400\r\n\r\n",
       "\xef\xbb\xbfMy graph\nfrom;to\n;\n0;1\n1;2\n2;3\n",
       "0 1 {'weight': 4}\n1 2 {}\n2 3 {'colour': 'a b', 'weight': 0.5}\n",
+      "4 3\n0 1\n1 2\n2 3",
+      "4 3\n1 2\n2 3\n3 4",
+      "4 3\n0 1 2\n1 2 2\n2 3 2",
+      "4 4 3\n1 2\n2 3\n3 4",
+      "```\nsep=;\nann;bob\nBOB;cyd\ncyd;dee\n```",
       "0 1 1\n1 2 1\n2 3 1\n",
       ",Source,Target,Type,Weight\n0,1,2,Undirected,1.0\n1,2,3,Undirected,2\n2,3,4,Undirected,1\n",
       "from,to,weight,note\n0,1,1,a\n1,2,1,b\n2,3,1,c\n3,2,1,d",
@@ -84,6 +89,8 @@ TEST(GraphFile, ARefusalNamesTheEntryOrTheLine) {
               HasSubstr("line 3: 4 is not a node"));
   EXPECT_THAT(refusal_of("%%MatrixMarket matrix coordinate pattern general\n9e9 9e9 0\n"),
               HasSubstr("from 1 to 100000"));
+  EXPECT_THAT(refusal_of("4 3\n3 2\n2 1\n1 4"), HasSubstr("line 1 may be an edge, or count"));
+  EXPECT_THAT(refusal_of("0,1\n#N/A,2\n2,3"), HasSubstr("line 2: a node is missing"));
   EXPECT_THAT(refusal_of("# nothing\n"), HasSubstr("no edges"));
 }
 
