@@ -38,10 +38,16 @@ class IdxFile {
     const hdf5::Handle native = H5Tget_native_type(type_, H5T_DIR_ASCEND);
     const hdf5::Array& array = out.create(name, native, dimensions_);
     const std::size_t block_rows = std::min(array.rows(), rows_per_block(array.row_bytes()));
-    std::vector<std::uint8_t> block(block_rows * array.row_bytes());
+    std::vector<std::uint8_t> block;
     for (std::size_t first = 0; first < array.rows(); first += block_rows) {
       const Range rows = Range{0, array.rows()}.piece(first, block_rows);
-      read(block.data(), rows.size * array.row_bytes());
+      // It grows as the bytes come, since a damaged header may promise any number.
+      for (std::size_t done = 0, size = rows.size * array.row_bytes(); done < size;) {
+        const std::size_t more = std::min(size - done, done + 4096);
+        block.resize(std::max(block.size(), done + more));
+        read(&block[done], more);
+        done += more;
+      }
       array.write(rows, type_, block.data());
     }
     // Reading on also makes zlib check its checksum.

@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# Fuzzes Dunlin's own parsers under the address and undefined-behaviour sanitizers.
+#
+#   tests/fuzz/run.sh [SECONDS [PARSER...]]    600 s each of table, libsvm, graph, idx, cifar and npy
+#
+# It needs clang++ with libFuzzer, and the release preset built: only the parsers are compiled again.
+# Corpora, logs and failing inputs stay in build/fuzz.
+set -euo pipefail
+root=$(realpath "$(dirname "$0")/../..")
+work=$root/build/fuzz
+seconds=${1:-600}
+parsers=("${@:2}")
+((${#parsers[@]} > 0)) || parsers=(table libsvm graph idx cifar npy)
+
+build() {
+  local flags libraries source object objects=()
+  read -ra flags <<<"$(pkg-config --cflags hdf5)"
+  flags+=(-std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
+    '-fsanitize=fuzzer,address,undefined,float-cast-overflow')
+  read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc)"
+  for source in "$root"/tests/fuzz/parsers.cpp "$root"/src/io/{table_*,text*,column*,spellings,parsed_table,row_store}.cpp \
+    "$root"/src/io/{line_reader,input_stream,import_{table,libsvm,idx,cifar},graph_{file,edge_list,matrices},npy_header}.cpp; do
+    object=$work/$(basename "$source" .cpp).o
+    objects+=("$object")
+    ${CMAKE_CXX_COMPILER_LAUNCHER:-} clang++ "${flags[@]}" -I"$root/src" -I"$root/include" -c "$source" -o "$object"
+  done
+  clang++ "${flags[@]}" "${objects[@]}" "$root/build/release/src/libdunlin.a" "${libraries[@]}" -o "$work/parsers"
+}
+
+seed() {
+  mkdir -p table libsvm graph idx cifar npy
+  printf 'Title\n\nid,a,"b ""c""",when,y\n1,1.5,x,2024-01-31 10:00+01:00,p\n2,NA,"y\nz",2024-02-01,q\nTotal,2,,,\n' >table/commas
+  printf 'sep=;\r\na;b;c;d\r\nkg;-;-;-\r\n1.234,5;(7) €;31/01/2024;5%%\r\n-2e3;8 €;1/2/2024;6%%\r\n' >table/semicolons
+  printf '# a b\n0.1234567890123456789  2\n3\t4\n' >table/spaces
+  printf '+1 qid:3 1:0.5 7:-2e3 # note\n-1 0:1\n2\n' >libsvm/lines
+  printf "4 3\n0 1 {'weight': 4}\n1 2 {}\n2 3 {}\n" >graph/edges
+  printf 'source;target;weight\na;b;0,5\nb;c;1/3\n' >graph/named
+  printf ',a,b\na,0.5,0.5\nb,0.5,0.5\n' >graph/dense
+  printf '%%%%MatrixMarket matrix coordinate real symmetric\n3 3 2\n2 1 1\n3 2 1\n' >graph/coordinates
+  printf '%%%%MatrixMarket matrix array real general\n2 2\n0\n1\n1\n0\n' >graph/array
+  printf '\0\0\10\2\0\0\0\2\0\0\0\1ablabels\0\0\10\1\0\0\0\2\1\2' >idx/both
+  head -c 14 idx/both | gzip >idx/packed
+  head -c 3073 /dev/zero >cifar/test_batch.bin
+  head -c 6148 /dev/zero >cifar/hundred
+  seq 10 >cifar/batches.meta.txt
+  tar -C cifar -b1 -cf cifar/archive test_batch.bin batches.meta.txt
+  printf "{'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), }" >npy/plain
+  printf "{'descr': [('a', '|S3')], 'fortran_order': True, 'shape': (3L,), }" >npy/records
+}
+
+mkdir -p "$work"
+cd "$work"
+build
+seed
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+cd "$scratch"
+for parser in "${parsers[@]}"; do
+  DUNLIN_PARSER=$parser "$work/parsers" "$work/$parser" -max_total_time="$seconds" -timeout=20 \
+    -artifact_prefix="$work/$parser-" 2>"$work/$parser.log" || { tail -n 40 "$work/$parser.log"; exit 1; }
+  echo "$parser: $(tail -n 1 "$work/$parser.log")"
+done
