@@ -94,11 +94,13 @@ void ColumnReader::choose_number_format(std::span<const std::string_view> cells)
   if (decimal_ == 0) decimal_ = conventions_.decimal;
   if (decimal_ == 0 && !column_.format.empty()) decimal_ = column_.format[0];
   if (decimal_ != 0 && role_ != Role::known) column_.format = decimal_;
-  const auto is_number = [](const std::string& word) {
-    return parse_number<double>(word).has_value();
-  };
-  plain_ = (decimal_ == '.' || (decimal_ == 0 && !conventions_.doubts_points)) && unit_ != "%" &&
-           std::ranges::none_of(conventions_.missing_words, is_number);
+}
+
+bool ColumnReader::takes_plain_numbers() const {
+  const auto is_number = [](const std::string& word) { return read_quantity(word).has_value(); };
+  return decided_ && column_.kind == Column::Kind::number && unit_ != "%" &&
+         (decimal_ == conventions_.decimal || decimal_ == conventions_.plain_decimal()) &&
+         std::ranges::none_of(conventions_.missing_words, is_number);
 }
 
 void ColumnReader::choose_date_format(std::span<const std::string_view> cells) {
@@ -130,16 +132,8 @@ bool ColumnReader::is_missing(std::string_view cell, bool among_numbers) const {
   return means_missing(cell, false) && std::ranges::count(column_.categories, cell) == 0;
 }
 
-double ColumnReader::read_with_care(std::string_view cell) {
+double ColumnReader::read(std::string_view cell) {
   if (column_.kind == Column::Kind::category) return read_text(cell);
-  // Most cells of a table with decimal commas.
-  if (decimal_ == ',' && unit_.empty() && conventions_.missing_words.empty() &&
-      cell.find('.') == std::string_view::npos) {
-    std::string text(cell);
-    std::ranges::replace(text, ',', '.');
-    if (const auto value = parse_number<double>(text); value && std::isfinite(*value))
-      return *value;
-  }
   if (is_missing(cell, true)) return NAN;
   if (!decided_) {
     decide({&cell, 1});

@@ -2,7 +2,6 @@
 
 #include "io/spellings.hpp"
 
-#include <charconv>
 #include <cmath>
 
 namespace dunlin {
@@ -15,6 +14,8 @@ struct Conventions {
   std::string dates = {};      ///< dmy, mdy or unknown
   std::vector<std::string> missing_words = {};
   std::size_t text_bytes = 0;  ///< that the categories of all columns hold so far
+
+  char plain_decimal() const { return decimal != 0 || doubts_points ? decimal : '.'; }
 };
 
 /// The decimal mark that these cells show, or 0.
@@ -35,16 +36,10 @@ class ColumnReader {
                Conventions& conventions);
 
   /// NaN if it is missing. Refuses a cell that does not fit; the caller adds where it is.
-  double read(std::string_view cell) {
-    double value = 0;
-    if (plain_) {
-      const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
-      if (error == std::errc() && end == cell.data() + cell.size() && std::isfinite(value)) {
-        return value;
-      }
-    }
-    return read_with_care(cell);
-  }
+  double read(std::string_view cell);
+
+  /// Whether a number with `Conventions::plain_decimal` and nothing else means just its value.
+  bool takes_plain_numbers() const;
 
   const Spellings& spellings() const { return spellings_; }
   const std::string& unit() const { return unit_; }
@@ -57,7 +52,6 @@ class ColumnReader {
   void choose_number_format(std::span<const std::string_view> cells);
   void choose_date_format(std::span<const std::string_view> cells);
   bool is_missing(std::string_view cell, bool among_numbers) const;
-  double read_with_care(std::string_view cell);
   double read_number(std::string_view cell) const;
   double read_text(std::string_view cell);
 
@@ -65,7 +59,6 @@ class ColumnReader {
   Conventions& conventions_;
   Role role_;
   bool decided_ = false;
-  bool plain_ = false;
   bool overflowed_ = false;
   char decimal_ = 0;
   std::string pattern_;

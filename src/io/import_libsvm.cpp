@@ -2,6 +2,7 @@
 
 #include "base/choice.hpp"
 #include "io/csr_writer.hpp"
+#include "io/decimal.hpp"
 #include "io/line_reader.hpp"
 #include "io/text.hpp"
 
@@ -17,8 +18,9 @@ std::string_view without_comment(std::string_view line) {
 }
 
 std::optional<double> signed_number(std::string_view text) {
-  const auto value = parse_number<double>(text.substr(text.starts_with('+') ? 1 : 0));
-  return value && std::isfinite(*value) ? value : std::nullopt;
+  if (text.starts_with('+')) text.remove_prefix(1);
+  const double value = DecimalReader().take(text);
+  return text.empty() && !std::isnan(value) ? std::optional(value) : std::nullopt;
 }
 
 bool is_entry(std::string_view word) {

@@ -138,7 +138,7 @@ void write_rows(ParsedTable& table, const Gaps& gaps, hdf5::Writer& out) {
   std::vector<double> labels(block_rows);
   const bool with_means = gaps.fills_with_means();
   Range block{0, 0};
-  table.rows.visit([&](Row row) {
+  const auto write_row = [&](Row row) {
     if (gaps.drops(row)) return;
     encode_features(table, row, with_means, &values[block.size * features]);
     const double label = table.label ? row[table.label->place] : 0;
@@ -149,7 +149,8 @@ void write_rows(ParsedTable& table, const Gaps& gaps, hdf5::Writer& out) {
     x.write(block, H5T_NATIVE_DOUBLE, values.data());
     if (y != nullptr) y->write(block, H5T_NATIVE_DOUBLE, labels.data());
     block = {block.end(), 0};
-  });
+  };
+  table.rows.visit(write_row, /*last_time=*/true);
 }
 
 void require_features(const ParsedTable& table, const ImportRequest& request) {

@@ -60,17 +60,25 @@ std::vector<ColumnReader> read_rows(const ImportRequest& request, TableLayout& l
              error.what());
     }
   }
-  visit_rows(request.input, layout, [&](std::size_t line, std::span<const std::string_view> cells) {
+  std::vector<char> is_plain;
+  for (const ColumnReader& reader : readers)
+    is_plain.push_back(reader.takes_plain_numbers() ? 1 : 0);
+  const auto add_row = [&](std::size_t line, std::span<const std::string_view> cells,
+                           std::span<const double> numbers) {
     const std::span<double> row = table.rows.add_row();
     std::size_t place = 0;
     try {
-      for (; place < count; ++place)
-        row[place] = readers[place].read(cells[plan.sources[place].cell]);
+      for (; place < count; ++place) {
+        const std::size_t j = plan.sources[place].cell;
+        const bool plain = is_plain[place] != 0 && !std::isnan(numbers[j]);
+        row[place] = plain ? numbers[j] : readers[place].read(cells[j]);
+      }
     } catch (const Error& error) {
       refuse_at(error, line, place);
     }
     row[count] = static_cast<double>(line);
-  });
+  };
+  visit_rows(request.input, layout, conventions.plain_decimal(), add_row);
   table.rows.flush();
   if (table.rows.rows() == 0) refuse("{} holds no rows of data", request.input.string());
   return readers;
@@ -131,7 +139,11 @@ void settle_columns(const TablePlan& plan, std::span<const ColumnReader> readers
     const bool label = k == table.columns.label;
     const std::size_t filled = table.rows.rows() - table.rows.summary(place).missing;
     const bool free_text = readers[place].is_free_text(filled);
-    if (label && filled == 0 && plan.fixed) continue;
+    if (label && filled == 0) {
+      if (plan.fixed) continue;
+      refuse("the label's column, {}, is empty; choose --label or --no-label",
+             excerpt(column.name));
+    }
     if (!label && !plan.fixed && (free_text || filled == 0)) {
       findings.add(free_text ? "left out, as names or free text (--categorical keeps them)"
                              : "left out, as empty",
@@ -143,6 +155,11 @@ void settle_columns(const TablePlan& plan, std::span<const ColumnReader> readers
     if (column.kind == Column::Kind::date) findings.add("as days since 1970", column);
     if (column.kind == Column::Kind::number && !readers[place].unit().empty()) {
       findings.add("as numbers, without " + excerpt(readers[place].unit()), column);
+    }
+    if (!label && !plan.fixed && column.categories.size() == 1 && filled == table.rows.rows()) {
+      findings.add("left out, as the same text in every row", column);
+      column = {column.name, Column::Kind::unused};
+      continue;
     }
     if (label) {
       table.label = std::move(field);

@@ -2,10 +2,25 @@
 
 #include <dunlin/base/range.hpp>
 
+#include <fcntl.h>
+
 #include <cmath>
 #include <limits>
 
 namespace dunlin {
+
+void RowStore::Summary::add(double value) {
+  if (fits_byte && value >= 0 && value <= 255 && static_cast<int>(value) == value) {
+    sum += value;
+  } else if (std::isnan(value)) {
+    ++missing;
+  } else {
+    sum += value;
+    fits_byte = false;
+    fits_float = fits_float && std::abs(value) <= std::numeric_limits<float>::max() &&
+                 static_cast<float>(value) == value;
+  }
+}
 
 RowStore::RowStore(std::size_t width, const Path& neighbour)
     : width_(width),
@@ -17,21 +32,10 @@ RowStore::RowStore(std::size_t width, const Path& neighbour)
 }
 
 void RowStore::flush() {
-  for (std::size_t start = 0; start < held_; start += width_) {
-    for (std::size_t j = 0; j < width_; ++j) {
-      Summary& summary = summaries_[j];
-      const double value = block_[start + j];
-      if (std::isnan(value)) {
-        ++summary.missing;
-        continue;
-      }
-      summary.sum += value;
-      if (!summary.fits_float) continue;
-      summary.fits_float = std::abs(value) <= std::numeric_limits<float>::max() &&
-                           static_cast<float>(value) == value;
-      summary.fits_byte = summary.fits_byte && value >= 0 && value <= 255 &&
-                          static_cast<std::uint8_t>(value) == value;
-    }
+  for (std::size_t j = 0; j < width_; ++j) {
+    Summary summary = summaries_[j];
+    for (std::size_t i = j; i < held_; i += width_) summary.add(block_[i]);
+    summaries_[j] = summary;
   }
   if (std::fwrite(block_.data(), sizeof(double), held_, file_.get()) != held_ ||
       std::fflush(file_.get()) != 0) {
@@ -40,8 +44,10 @@ void RowStore::flush() {
   held_ = 0;
 }
 
-void RowStore::visit(const std::function<void(std::span<const double>)>& visit_row) {
+void RowStore::visit(const Visitor& visit_row, bool last_time) {
+  constexpr off_t freed_at_once = 1 << 22;
   std::rewind(file_.get());
+  off_t freed = 0;
   for (std::size_t left = rows_ * width_; left > 0;) {
     const std::size_t count = std::min(left, block_.size());
     if (std::fread(block_.data(), sizeof(double), count, file_.get()) != count) {
@@ -49,6 +55,11 @@ void RowStore::visit(const std::function<void(std::span<const double>)>& visit_r
     }
     for (std::size_t start = 0; start < count; start += width_) visit_row({&block_[start], width_});
     left -= count;
+    // Where the file system cannot, the space comes back at the end.
+    for (; last_time && freed + freed_at_once <= ftello(file_.get()); freed += freed_at_once) {
+      fallocate(fileno(file_.get()), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, freed,
+                freed_at_once);
+    }
   }
 }
 

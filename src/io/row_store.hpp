@@ -18,6 +18,8 @@ class RowStore {
     double sum = 0;
     bool fits_float = true;
     bool fits_byte = true;
+
+    void add(double value);
   };
 
   /// The file lies beside `neighbour`.
@@ -37,7 +39,9 @@ class RowStore {
   std::size_t rows() const { return rows_; }
   const Summary& summary(std::size_t column) const { return summaries_[column]; }
 
-  void visit(const std::function<void(std::span<const double>)>& visit_row);
+  /// The `last_time`, rows give their space back as they pass.
+  using Visitor = std::function<void(std::span<const double>)>;
+  void visit(const Visitor& visit_row, bool last_time = false);
 
  private:
   std::size_t width_;

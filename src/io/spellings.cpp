@@ -10,12 +10,6 @@
 namespace dunlin {
 namespace {
 
-/// In a letter or two, case has a meaning: the classes a and A, the genotypes Aa and aa.
-std::string category_key(const std::string& text) {
-  std::string key = folded(text);
-  return key.size() <= 2 && key != "no" ? text : key;
-}
-
 struct NameOrder {
   bool operator()(const std::string& a, const std::string& b) const {
     return strverscmp(a.c_str(), b.c_str()) < 0;
@@ -51,10 +45,10 @@ std::vector<std::size_t> Spellings::merge_into(Column& column,
     const auto text = tidy_text(raw);
     if (!text)
       refuse("the column {} is not UTF-8 text; save the file as that", excerpt(column.name));
-    groups[category_key(*text)].push_back({*text, use});
+    groups[value_key(*text)].push_back({*text, use});
   }
   std::unordered_map<std::string, std::size_t> known;
-  for (const std::string& name : column.categories) known.emplace(category_key(name), known.size());
+  for (const std::string& name : column.categories) known.emplace(value_key(name), known.size());
 
   std::vector<std::size_t> categories(uses_.size());
   bool remarked = false;

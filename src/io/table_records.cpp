@@ -5,45 +5,64 @@
 
 namespace dunlin {
 
-std::optional<std::string_view> RecordReader::next_line() {
-  while (const auto line = lines_.next()) {
-    if (trimmed(*line).empty()) continue;
+bool RecordReader::next() {
+  while (const auto text = lines_.next()) {
+    if (trimmed(*text).empty()) continue;
     line_ = lines_.number();
-    start_ = line->substr(0, line->starts_with('#') ? 2 : 0);
-    return text_ = *line;
+    start_ = text->substr(0, text->starts_with('#') ? 2 : 0);
+    count_ = 0;
+    // A quote in a comment opens nothing.
+    const bool quoted = text->find('"') != std::string_view::npos && start_ != "# ";
+    quoted ? split_quoted(*text) : split_plain(*text);
+    return true;
   }
-  return std::nullopt;
+  return false;
 }
 
-std::vector<std::string_view>& RecordReader::split() {
-  cells_.clear();
-  // A quote in a comment opens nothing.
-  if (text_.find('"') != std::string_view::npos && start_ != "# ") {
-    split_quoted();
-    return cells_;
+// Reading a number finds the end of its cell too. Local copies stay in registers.
+void RecordReader::split_plain(std::string_view rest) {
+  DecimalReader decimals = decimals_;
+  const char separator = separator_;
+  std::size_t count = 0;
+  for (bool more = true; more; ++count) {
+    if (count == cells_.size()) make_room();
+    std::string_view after = rest;
+    const double number = decimals.take(after);
+    if (!std::isnan(number) && after.size() > 1 && after[0] == separator &&
+        (separator != ' ' || !is_blank(after[1]))) {
+      cells_[count] = {rest.data(), after.data()};
+      numbers_[count] = number;
+      rest = {after.data() + 1, after.size() - 1};
+      continue;
+    }
+    std::string_view slow = rest;
+    set_cell(count, take_plain(slow));
+    more = take_separator(slow);
+    rest = slow;
   }
-  std::string_view rest = text_;
-  do {
-    cells_.push_back(take_plain(rest));
-    require_few_cells(cells_.size());
-  } while (take_separator(rest));
-  return cells_;
+  count_ = count;
+  decimals_ = decimals;
 }
 
-void RecordReader::split_quoted() {
+void RecordReader::split_quoted(std::string_view rest) {
   unquoted_.clear();
   ends_.clear();
-  std::string_view rest = text_;
   do {
+    if (ends_.size() == cells_.size()) make_room();
     if (!take_quoted(rest)) unquoted_ += take_plain(rest);
     ends_.push_back(unquoted_.size());
-    require_few_cells(ends_.size());
   } while (take_separator(rest));
   std::size_t start = 0;
   for (const std::size_t end : ends_) {
-    cells_.push_back(trimmed(std::string_view(unquoted_).substr(start, end - start)));
+    set_cell(count_++, trimmed(std::string_view(unquoted_).substr(start, end - start)));
     start = end;
   }
+}
+
+void RecordReader::set_cell(std::size_t j, std::string_view text) {
+  cells_[j] = text;
+  const double number = decimals_.take(text);
+  numbers_[j] = text.empty() ? number : NAN;
 }
 
 bool RecordReader::take_quoted(std::string_view& rest) {
@@ -92,9 +111,12 @@ bool RecordReader::take_separator(std::string_view& rest) const {
   return true;
 }
 
-void RecordReader::require_few_cells(std::size_t count) const {
-  if (count <= most_columns) return;
-  refuse("{}, line {}: a table may have {} columns at most", file(), line_, most_columns);
+void RecordReader::make_room() {
+  if (cells_.size() == most_columns) {
+    refuse("{}, line {}: a table may have {} columns at most", file(), line_, most_columns);
+  }
+  cells_.resize(std::min(2 * cells_.size() + 1, most_columns));
+  numbers_.resize(cells_.size());
 }
 
 }  // namespace dunlin

@@ -36,7 +36,7 @@ bool may_be_footer(Cells cells, std::size_t width) {
   return std::ranges::count(sums, lower_case(word)) > 0;
 }
 
-void visit_rows(const Path& path, TableLayout& layout, const RowVisitor& visit) {
+void visit_rows(const Path& path, TableLayout& layout, char decimal, const RowVisitor& visit) {
   constexpr std::size_t most_footer_rows = 100;
   std::vector<SampleRow> footer;
   bool footer_is_data = false;
@@ -44,15 +44,15 @@ void visit_rows(const Path& path, TableLayout& layout, const RowVisitor& visit) 
     for (const SampleRow& row : footer) {
       const std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
       require_width(row.line, cells, layout, path);
-      visit(row.line, cells);
+      visit(row.line, cells, std::vector<double>(cells.size(), NAN));
     }
     // So a class may be called "total".
     footer_is_data = footer_is_data || !footer.empty();
     footer.clear();
   };
-  RecordReader records(path, layout.separator);
-  while (records.next_line()) {
-    const Cells cells = records.split();
+  RecordReader records(path, layout.separator, decimal);
+  while (records.next()) {
+    const Cells cells = records.cells();
     if (records.line() < layout.rows[0].line || records.is_comment(layout.full_width)) continue;
     // In a table of one column, "" is how a missing cell differs from an empty line.
     if (all_empty(cells) && (cells.size() > 1 || layout.width > 1)) continue;
@@ -63,7 +63,7 @@ void visit_rows(const Path& path, TableLayout& layout, const RowVisitor& visit) 
     }
     visit_footer();
     require_width(records.line(), cells, layout, path);
-    visit(records.line(), cells);
+    visit(records.line(), cells, records.numbers());
   }
   if (footer.empty()) return;
   layout.remarks.push_back(fmt::format("skipped the footer from line {}, {}", footer[0].line,

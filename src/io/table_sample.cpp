@@ -19,8 +19,8 @@ std::vector<SampleRow> first_rows(const Path& path, char separator, std::size_t 
   std::vector<SampleRow> rows;
   for (std::size_t bytes = 0, filled = 0; filled < most_rows;) {
     if (bytes > most_bytes && rows.size() >= least_rows) break;
-    if (!records.next_line()) break;
-    const auto& cells = records.split();
+    if (!records.next()) break;
+    const auto cells = records.cells();
     if (std::ranges::all_of(cells, &std::string_view::empty)) continue;
     rows.push_back({records.line(), {cells.begin(), cells.end()}, records.is_comment(width)});
     for (const std::string_view cell : cells) bytes += cell.size() + sizeof(std::string);
