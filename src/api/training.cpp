@@ -3,6 +3,7 @@
 #include "api/checks.hpp"
 #include "api/train_options.hpp"
 #include "api/training_data.hpp"
+#include "api/tuning.hpp"
 #include "api/watched_objective.hpp"
 #include "backends/backend.hpp"
 #include "base/choice.hpp"
@@ -11,6 +12,7 @@
 #include "objective/empirical_risk.hpp"
 #include "objective/evaluation.hpp"
 #include "objective/targets.hpp"
+#include "solver/preconditioner.hpp"
 #include "solver/schedule.hpp"
 #include "solver/solver.hpp"
 
@@ -38,13 +40,17 @@ nn::Plan plan_of(const TrainOptions& options, const TrainingData& data, Loss::Ta
 /// Everything that an agent steps. Making it does not communicate.
 struct Parts {
   Parts(Agent& agent, Gossip& gossip, const TrainOptions& options, const TrainingData& data,
-        nn::Plan plan, const EmpiricalRisk::Terms& terms, std::int64_t steps_per_epoch)
-      : model(std::move(plan), std::min(options.batch, data.samples.size()), agent.device(),
-              agent.backend()),
+        const nn::Plan& plan, const EmpiricalRisk::Terms& terms, std::optional<Geometry> geometry,
+        std::int64_t steps_per_epoch)
+      : model(plan, std::min(options.batch, data.samples.size()), agent.device(), agent.backend()),
         risk(model, data.inputs, data.coding,
              {data.samples.size(), options.batch, agent.options().seed, agent.comm().rank()},
              terms),
-        objective(risk, agent.comm().rank(), steps_per_epoch),
+        preconditioner(geometry ? std::make_unique<Preconditioner>(
+                                      risk, plan, data.inputs, *std::move(geometry), agent.device())
+                                : nullptr),
+        objective(preconditioner ? static_cast<Objective&>(*preconditioner) : risk,
+                  agent.comm().rank(), steps_per_epoch),
         x(agent.device(), model.parameters()),
         method((options.own_method ? options.own_method
                                    : method_named(options.method, options.momentum))(
@@ -58,9 +64,16 @@ struct Parts {
           "--hidden and --loss",
           start.parameters.size(), x.size());
     }
-    x.write(start.parameters);
+    if (preconditioner) {
+      preconditioner->start_at(start.parameters);
+    } else {
+      x.write(start.parameters);
+    }
     model.statistics().write(start.statistics);
   }
+
+  /// The model's own, for which the iterate stands.
+  const Vector& parameters() { return preconditioner ? preconditioner->parameters(x) : x; }
 
   State state() {
     State all{{"x", &x}, {"batch_norm_statistics", &model.statistics()}};
@@ -71,6 +84,7 @@ struct Parts {
 
   nn::Executor model;
   EmpiricalRisk risk;
+  std::unique_ptr<Preconditioner> preconditioner;
   WatchedObjective objective;
   Vector x;
   std::unique_ptr<Method> method;
@@ -87,21 +101,24 @@ class Training::Run final : public Iteration {
       : agent_(agent),
         gossip_(agent.gossip(), options.gossip),
         data_(comm(), options, loss.task, std::move(samples), std::move(test), start),
-        weight_(static_cast<double>(data_.samples.size()) / data_.mean_size),
         epoch_(std::max<std::int64_t>(
             static_cast<std::int64_t>(data_.mean_size / static_cast<double>(options.batch)), 1)) {
     options.gossip = gossip_.options();
     nn::Plan plan;
     comm().together([&] { plan = plan_of(options, data_, loss.task); });
-    settle_schedule(options, loss, /*is_linear=*/plan.operations.size() == 1);
+    Tuning tuning = tune(agent, options, loss, data_, plan);
+    steps_ = settle_length(options, epoch_, tuning.fewest_steps);
+    schedule_.emplace(options.schedule, *options.step_size, steps_, epoch_);
     if (loss.task == Loss::Task::regression) last_ceiling_ *= 1 + data_.mean_squared_target(comm());
     const bool draws = choose<bool>("init", options.init, {{"uniform", true}, {"zeros", false}});
-    EmpiricalRisk::Terms terms{loss, {options.l1, options.weight_decay}, weight_};
+    EmpiricalRisk::Terms terms{loss, {options.l1, options.weight_decay}, data_.weight()};
     if (options.augment) {
       terms.augment = std::bind_front(draw_augmentations, agent.options().seed, comm().rank());
     }
-    comm().together(
-        [&] { parts_.emplace(agent, gossip_, options, data_, std::move(plan), terms, epoch_); });
+    comm().together([&] {
+      parts_.emplace(agent, gossip_, options, data_, plan, terms, std::move(tuning.geometry),
+                     epoch_);
+    });
     require_node_memory(agent, 0);
     comm().together([&] {
       if (start != nullptr) parts_->start_at(*start);
@@ -131,6 +148,7 @@ class Training::Run final : public Iteration {
     }
     result.summary.insert(result.summary.end(), outcome.account.begin(), outcome.account.end());
     // The arena goes before the copies in double come.
+    if (parts_->preconditioner) parts_->x = parts_->parameters();
     const Vector x = std::move(parts_->x);
     parts_.reset();
     Vector mean_x(agent_.device(), 0);
@@ -147,16 +165,6 @@ class Training::Run final : public Iteration {
  private:
   const Communicator& comm() const { return agent_.comm(); }
 
-  void settle_schedule(TrainOptions& options, const Loss& loss, bool is_linear) {
-    const bool picks_step = !options.step_size;
-    if (picks_step) {
-      options.step_size =
-          default_step_size(agent_, options, loss, data_.inputs, weight_, is_linear);
-    }
-    steps_ = settle_length(options, epoch_, picks_step && (is_linear || !loss.lipschitz));
-    schedule_.emplace(options.schedule, *options.step_size, steps_, epoch_);
-  }
-
   State state() override { return parts_->state(); }
   Identity identity() const override { return identity_; }
 
@@ -172,8 +180,8 @@ class Training::Run final : public Iteration {
 
   Metrics report(const Milestone& milestone) override {
     const std::int64_t done = milestone.steps;
-    const double consensus_error = measure_consensus(comm(), parts_->x, parts_->mean_x);
-    measure_consensus(comm(), parts_->model.statistics(), parts_->mean_statistics, weight_);
+    const double consensus_error = measure_consensus(comm(), parts_->parameters(), parts_->mean_x);
+    measure_consensus(comm(), parts_->model.statistics(), parts_->mean_statistics, data_.weight());
     Metrics row{{"epoch", static_cast<double>(done) / static_cast<double>(epoch_)},
                 {"step", done},
                 {"seconds", milestone.seconds},
@@ -197,7 +205,6 @@ class Training::Run final : public Iteration {
   Agent& agent_;
   Gossip gossip_;
   TrainingData data_;
-  double weight_;       ///< d·mᵢ/m
   std::int64_t epoch_;  ///< in steps
   std::int64_t steps_ = 0;
   double last_ceiling_ = 100;

@@ -14,6 +14,9 @@ struct TrainingData {
   TrainingData(const TrainingData&) = delete;
   TrainingData& operator=(const TrainingData&) = delete;
 
+  /// d·mᵢ/m, by which this agent scales its loss.
+  double weight() const { return static_cast<double>(samples.size()) / mean_size; }
+
   /// Collective. As the loss sees them.
   double mean_squared_target(const Communicator& comm) const;
 

@@ -23,6 +23,15 @@ void draw_augmentations(std::uint64_t seed, int agent, std::int64_t step,
   for (Augmentation& one : augmentations) one = {shift(), shift(), random.below(2) == 1};
 }
 
+void read_input(const Inputs& inputs, std::size_t row, std::span<double> z) {
+  const auto standardize = [&](const auto& values) {
+    for (std::size_t j = 0; j < z.size(); ++j) {
+      z[j] = (values[row * z.size() + j] - inputs.offset[j]) * inputs.factor[j];
+    }
+  };
+  std::visit(standardize, inputs.samples.values);
+}
+
 // The power method.
 double input_curvature(const Inputs& inputs, std::span<const std::size_t> rows) {
   constexpr int iterations = 8;
@@ -39,12 +48,7 @@ double input_curvature(const Inputs& inputs, std::span<const std::size_t> rows) 
     const double scale = 1 / std::sqrt(dot(v, v)) / static_cast<double>(rows.size());
     std::vector<double> next(features + 1);
     for (const std::size_t row : rows) {
-      const auto standardize = [&](const auto& values) {
-        for (std::size_t j = 0; j < features; ++j) {
-          z[j] = (values[row * features + j] - inputs.offset[j]) * inputs.factor[j];
-        }
-      };
-      std::visit(standardize, inputs.samples.values);
+      read_input(inputs, row, std::span(z).first(features));
       const double weight = scale * dot(z, v);
       for (std::size_t j = 0; j <= features; ++j) next[j] += weight * z[j];
     }

@@ -35,6 +35,9 @@ struct Batch {
   std::span<const Augmentation> augmentations = {};
 };
 
+/// One row, as the model sees it.
+void read_input(const Inputs& inputs, std::size_t row, std::span<double> z);
+
 /// The largest eigenvalue of the mean of zzᵀ, where z is a row followed by 1. It is the curvature
 /// of least squares on these rows, and so sets the scale of a safe step.
 double input_curvature(const Inputs& inputs, std::span<const std::size_t> rows);

@@ -50,10 +50,11 @@ double squared(Outputs z, double y, Slope slope) {
 
 /// Costs `under` for each unit that z is below y, and `over` for each above.
 Loss pinball(double under, double over) {
-  return {Loss::Task::regression, [=](Outputs z, double y, Slope slope) {
-            slope[0] = (z[0] > y ? over : 0) - (z[0] < y ? under : 0);
-            return slope[0] * (z[0] - y);
-          }};
+  const auto evaluate = [=](Outputs z, double y, Slope slope) {
+    slope[0] = (z[0] > y ? over : 0) - (z[0] < y ? under : 0);
+    return slope[0] * (z[0] - y);
+  };
+  return {.task = Loss::Task::regression, .evaluate = evaluate, .slope = std::sqrt(under * over)};
 }
 
 Loss quantile(double q) {

@@ -40,6 +40,8 @@ struct TrainOptions {
   std::function<nn::Network(std::size_t outputs)> own_network = {};
   std::optional<Loss> own_loss = {};
   MethodFactory own_method = {};
+
+  std::string precondition = "auto";
 };
 
 /// Sets what the paper's experiment fixes. Its step size depends on the method.

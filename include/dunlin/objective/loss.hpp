@@ -22,6 +22,8 @@ struct Loss {
       evaluate;
   /// Whether the slope is bounded, so that a large step cannot make the iterates explode.
   bool lipschitz = true;
+  /// In regression with a bounded slope, its root mean square at the optimum.
+  double slope = 1;
 };
 
 /// cross-entropy, hinge, absolute, squared or quantile:Q.
