@@ -36,12 +36,8 @@ std::string filled_in(const Settings& given, const Settings& effective) {
 
 /// Where the command line changes the run, what an earlier one filled in may no longer suit.
 Settings options_to_keep(Config config, bool changed) {
-  if (!changed || !config.run.contains("filled-in")) return config.options;
-  const std::string automatic = to_text(config.run.at("filled-in"));
-  std::erase_if(config.options, [&](const auto& entry) {
-    return automatic.find(fmt::format(" {}={} ", entry.first, to_text(entry.second))) !=
-           std::string::npos;
-  });
+  if (!changed) return config.options;
+  for (const auto& entry : filled_in_options(config)) config.options.erase(entry.first);
   return config.options;
 }
 
@@ -107,25 +103,34 @@ void Job::load_start(const std::function<std::span<const double>(const Path&)>& 
   });
 }
 
+Claim Job::claim() const {
+  Claim claim = claim_;
+  Config& config = claim.config;
+  config.options = recorded_settings(options_);
+  config.run["filled-in"] = filled_in(given_, config.options);
+  for (const char* name : {"data", "test", "out", "start-from"}) {
+    const auto path = config.options.find(name);
+    if (path == config.options.end()) continue;
+    path->second = std::filesystem::absolute(to_text(path->second)).string();
+  }
+  config.run.insert({{"solver", solver_}, {"agents", std::int64_t{comm().size()}}});
+  if (!agent_->graph_checksum().empty()) {
+    config.run["graph"] = agent_->graph_checksum();
+    config.options["topology"] = std::filesystem::absolute(shared_.agent.topology).string();
+    claim.free.insert("topology");
+  }
+  claim.overwrite = shared_.overwrite;
+  return claim;
+}
+
+void Job::keep_earlier_choices() {
+  std::string text;
+  on_root([&] { text = to_toml({earlier_choices(shared_.out, claim()), {}}); });
+  apply(options_, parse_toml(comm().broadcast(text), shared_.out).options, shared_.out);
+}
+
 bool Job::begin() {
-  on_root([&] {
-    Config& config = claim_.config;
-    config.options = recorded_settings(options_);
-    config.run["filled-in"] = filled_in(given_, config.options);
-    for (const char* name : {"data", "test", "out", "start-from"}) {
-      const auto path = config.options.find(name);
-      if (path == config.options.end()) continue;
-      path->second = std::filesystem::absolute(to_text(path->second)).string();
-    }
-    config.run.insert({{"solver", solver_}, {"agents", std::int64_t{comm().size()}}});
-    if (!agent_->graph_checksum().empty()) {
-      config.run["graph"] = agent_->graph_checksum();
-      config.options["topology"] = std::filesystem::absolute(shared_.agent.topology).string();
-      claim_.free.insert("topology");
-    }
-    claim_.overwrite = shared_.overwrite;
-    folder_.emplace(shared_.out, claim_);
-  });
+  on_root([&] { folder_.emplace(shared_.out, claim()); });
   const auto holds = [&](RunFolder::Holds what) {
     return comm().any(folder_ && folder_->holds() == what);
   };

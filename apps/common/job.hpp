@@ -34,6 +34,10 @@ class Job {
   /// With --start-from, has `read` take that run's result.h5 and return the iterate in it.
   void load_start(const std::function<std::span<const double>(const Path&)>& read);
 
+  /// Once the inputs are loaded: if the folder holds this run, takes the defaults that it began
+  /// with.
+  void keep_earlier_choices();
+
   /// Claims the folder, with the options as they now stand. False if this run has finished before.
   bool begin();
 
@@ -54,6 +58,7 @@ class Job {
 
  private:
   const Communicator& comm() const { return agent_->comm(); }
+  Claim claim() const;
   void on_root(const std::function<void()>& work) const;
 
   Stopwatch clock_;

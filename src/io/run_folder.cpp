@@ -12,7 +12,6 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t format_version = 1;
 
-Path config_path(const Path& run) { return run / "config.toml"; }
 Path summary_path(const Path& run) { return run / "summary.json"; }
 
 void list_differences(const Settings& there, const Settings& here,
@@ -36,6 +35,25 @@ Config stored_config(const Path& path) {
   return stored;
 }
 
+std::string difference_from(Config stored, const Claim& claim) {
+  stored.options.insert(claim.defaults.begin(), claim.defaults.end());
+  std::vector<std::string> differences;
+  // The checksums of the data are those of the agents' parts.
+  const Settings& run = claim.config.run;
+  if (stored.run.contains("agents") && stored.run.at("agents") != run.at("agents")) {
+    return fmt::format("agents is {} there and {} here", to_text(stored.run.at("agents")),
+                       to_text(run.at("agents")));
+  }
+  list_differences(stored.run, run, claim.free, differences);
+  list_differences(stored.options, claim.config.options, claim.free, differences);
+  differences.resize(std::min<std::size_t>(differences.size(), 4));
+  return fmt::format("{}", fmt::join(differences, "; "));
+}
+
+bool has_finished(const Path& run) {
+  return fs::exists(summary_path(run)) && fs::exists(result_path(run));
+}
+
 Claim with_format(Claim claim) {
   claim.config.run["format"] = format_version;
   return claim;
@@ -49,6 +67,32 @@ Path finished_result(const Path& run) {
   if (!fs::exists(result_path(run)))
     refuse("this needs a finished run, and {} has no result.h5", run.string());
   return result_path(run);
+}
+
+Settings filled_in_options(const Config& config) {
+  if (!config.run.contains("filled-in")) return {};
+  const std::string list = to_text(config.run.at("filled-in"));
+  Settings options = config.options;
+  std::erase_if(options, [&](const auto& entry) {
+    return list.find(fmt::format(" {}={} ", entry.first, to_text(entry.second))) ==
+           std::string::npos;
+  });
+  return options;
+}
+
+Settings earlier_choices(const Path& folder, Claim claim) {
+  std::error_code ignored;
+  if (!fs::exists(config_path(folder), ignored)) return {};
+  if (claim.overwrite && has_finished(folder)) return {};
+  const Config stored = stored_config(config_path(folder));
+  Settings choices = filled_in_options(stored);
+  Settings& options = claim.config.options;
+  std::erase_if(choices, [&](const auto& entry) {
+    const auto given = options.find(entry.first);
+    return given != options.end() && to_text(given->second) != "auto";
+  });
+  for (const auto& [name, value] : choices) options[name] = value;
+  return difference_from(stored, with_format(claim)).empty() ? choices : Settings{};
 }
 
 // The first look changes nothing, not even for the lock. Only the second one is safe from other
@@ -71,30 +115,13 @@ RunFolder::Holds RunFolder::inspect() const {
     require_replaceable(path(folder_), claim_.overwrite || is_run, claim_.inputs);
   }
   if (!is_run) return Holds::other_run;
-  if (const std::string difference = difference_from(stored); !difference.empty()) {
+  if (const std::string difference = difference_from(stored, claim_); !difference.empty()) {
     if (claim_.overwrite) return Holds::other_run;
     refuse("{} holds another run ({}); choose another --out, or add --overwrite", folder_.string(),
            difference);
   }
-  if (!fs::exists(summary_path(folder_)) || !fs::exists(result_path(folder_))) {
-    return Holds::unfinished_run;
-  }
+  if (!has_finished(folder_)) return Holds::unfinished_run;
   return claim_.overwrite ? Holds::other_run : Holds::finished_run;
-}
-
-std::string RunFolder::difference_from(Config stored) const {
-  stored.options.insert(claim_.defaults.begin(), claim_.defaults.end());
-  std::vector<std::string> differences;
-  // The checksums of the data are those of the agents' parts.
-  const Settings& run = claim_.config.run;
-  if (stored.run.contains("agents") && stored.run.at("agents") != run.at("agents")) {
-    return fmt::format("agents is {} there and {} here", to_text(stored.run.at("agents")),
-                       to_text(run.at("agents")));
-  }
-  list_differences(stored.run, run, claim_.free, differences);
-  list_differences(stored.options, claim_.config.options, claim_.free, differences);
-  differences.resize(std::min<std::size_t>(differences.size(), 4));
-  return fmt::format("{}", fmt::join(differences, "; "));
 }
 
 // The summary goes first, so that a run that is being replaced never looks finished.

@@ -9,6 +9,7 @@
 
 namespace dunlin {
 
+inline Path config_path(const Path& run) { return run / "config.toml"; }
 inline Path result_path(const Path& run) { return run / "result.h5"; }
 inline Path metrics_path(const Path& run) { return run / "metrics.csv"; }
 inline Path picture_path(const Path& run) { return run / "atoms.png"; }
@@ -28,6 +29,14 @@ struct Claim {
   /// None of these is ever replaced.
   std::vector<Path> inputs;
 };
+
+/// The options that a run chose for itself.
+Settings filled_in_options(const Config& config);
+
+/// What the run in `folder` chose for the options that the claim leaves open, if it is otherwise
+/// the claim's run and is not to be replaced. So a run goes on as it began, whatever the defaults
+/// are now.
+Settings earlier_choices(const Path& folder, Claim claim);
 
 /// The folder of one run. One rank holds it, and a lock keeps other jobs out.
 class RunFolder {
@@ -49,7 +58,6 @@ class RunFolder {
 
  private:
   Holds inspect() const;
-  std::string difference_from(Config stored) const;
 
   Path folder_;
   Claim claim_;

@@ -3,7 +3,7 @@
 #include "api/result_files.hpp"
 #include "base/choice.hpp"
 #include "common/job.hpp"
-#include "common/mpi_program.hpp"
+#include "dsgd/commands.hpp"
 
 namespace dunlin::app {
 namespace {
@@ -48,6 +48,8 @@ Options train_options(TrainOptions& o, std::string& test, std::string& preset) {
           option("preset", "paper", "the paper's protocol; other options override it", preset))};
 }
 
+}  // namespace
+
 void train(const Arguments& arguments) {
   TrainOptions options;
   std::string test_path;
@@ -64,6 +66,7 @@ void train(const Arguments& arguments) {
   std::optional<TrainResult> start;
   job.load_start(
       [&](const Path& path) { return std::span(start.emplace(read_model(path)).parameters); });
+  job.keep_earlier_choices();
   Training training(job.agent(), options, std::move(data), std::move(test),
                     start ? &*start : nullptr);
   start.reset();
@@ -76,15 +79,4 @@ void train(const Arguments& arguments) {
              result.own_parameters, {result.parameters.size()});
 }
 
-}  // namespace
 }  // namespace dunlin::app
-
-int main(int argc, char** argv) {
-  return dunlin::app::run_with_mpi(
-      {"dunlin-dsgd",
-       "Trains nonsmooth models without a server. Each MPI rank is an agent with its own data.",
-       {{"train", "Trains a model by decentralised stochastic subgradient descent.",
-         "mpirun -n 8 dunlin-dsgd train --data train.h5 --test test.h5 --model cnn --out runs/cnn",
-         dunlin::app::train}}},
-      argc, argv);
-}

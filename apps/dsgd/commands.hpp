@@ -1,0 +1,9 @@
+#pragma once
+
+#include "common/command_line.hpp"
+
+namespace dunlin::app {
+
+void train(const Arguments& arguments);
+
+}  // namespace dunlin::app
