@@ -69,9 +69,12 @@ void train(const Arguments& arguments) {
   job.keep_earlier_choices();
   Training training(job.agent(), options, std::move(data), std::move(test),
                     start ? &*start : nullptr);
-  start.reset();
+  const bool starts = std::exchange(start, std::nullopt).has_value();
   options = training.options();
   if (!job.begin()) return;
+  if (lower_case(options.init) == "zeros" && lower_case(options.model) != "linear" && !starts) {
+    job.say("From --init zeros no gradient passes a ReLU, so only the last biases will learn.");
+  }
 
   const TrainResult result = std::move(training).run(job.observer(), job.checkpoints());
   job.finish(result.summary,

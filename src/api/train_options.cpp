@@ -60,14 +60,8 @@ void add_identity(const TrainOptions& options, std::int64_t steps, Identity& ide
   add_line(identity, "consensus-step", options.gossip.consensus_step.value_or(0));
 }
 
-std::int64_t settle_length(TrainOptions& options, std::int64_t steps_per_epoch,
-                           std::int64_t fewest_steps) {
-  constexpr std::int64_t default_epochs = 10;
-
-  if (options.steps) return *options.steps;
-  if (!options.epochs) {
-    options.epochs = std::max(default_epochs, ceil_div(fewest_steps, steps_per_epoch));
-  }
+std::optional<std::int64_t> given_steps(const TrainOptions& options, std::int64_t steps_per_epoch) {
+  if (!options.epochs) return options.steps;
   const double steps = std::round(*options.epochs * static_cast<double>(steps_per_epoch));
   if (steps > most_steps) refuse("--epochs {} is more than {} steps", *options.epochs, most_steps);
   return std::max<std::int64_t>(static_cast<std::int64_t>(steps), 1);

@@ -101,13 +101,12 @@ class Training::Run final : public Iteration {
       : agent_(agent),
         gossip_(agent.gossip(), options.gossip),
         data_(comm(), options, loss.task, std::move(samples), std::move(test), start),
-        epoch_(std::max<std::int64_t>(
-            static_cast<std::int64_t>(data_.mean_size / static_cast<double>(options.batch)), 1)) {
+        epoch_(data_.steps_per_epoch(options.batch)) {
     options.gossip = gossip_.options();
     nn::Plan plan;
     comm().together([&] { plan = plan_of(options, data_, loss.task); });
     Tuning tuning = tune(agent, options, loss, data_, plan);
-    steps_ = settle_length(options, epoch_, tuning.fewest_steps);
+    steps_ = tuning.steps;
     schedule_.emplace(options.schedule, *options.step_size, steps_, epoch_);
     if (loss.task == Loss::Task::regression) last_ceiling_ *= 1 + data_.mean_squared_target(comm());
     const bool draws = choose<bool>("init", options.init, {{"uniform", true}, {"zeros", false}});

@@ -17,6 +17,10 @@ struct TrainingData {
   /// d·mᵢ/m, by which this agent scales its loss.
   double weight() const { return static_cast<double>(samples.size()) / mean_size; }
 
+  std::int64_t steps_per_epoch(std::size_t batch) const {
+    return static_cast<std::int64_t>(std::max(mean_size / static_cast<double>(batch), 1.0));
+  }
+
   /// Collective. As the loss sees them.
   double mean_squared_target(const Communicator& comm) const;
 

@@ -1,5 +1,6 @@
 #include "api/tuning.hpp"
 
+#include "api/train_options.hpp"
 #include "base/choice.hpp"
 #include "data/batches.hpp"
 #include "solver/preconditioner.hpp"
@@ -8,11 +9,6 @@
 
 namespace dunlin {
 namespace {
-
-double T(const char* n, double v) {
-  const char* e = getenv(n);
-  return e ? atof(e) : v;
-}
 
 /// Where only W's columns sum to 1, an agent's step is divided by its weight, which is at times
 /// far under 1. This is a low quantile of those weights.
@@ -80,26 +76,50 @@ double step_for_inputs(const TrainOptions& options, const Loss& loss, const Curv
   return small_batch * std::min(0.1, kind == StepKind::plain ? 40 / curvature : 80 / shared);
 }
 
-/// A first step size, and the sum of such steps that a default run needs.
+/// A first step size, and its product with the number of steps that a default run needs.
 struct Stride {
   double size = 0;
   double path = 0;
+  double largest = size;  ///< what a run may take that is given far fewer steps
 };
 
+Stride whitened_classifier_stride(const TrainOptions& options, const Loss& loss) {
+  const bool smooth = loss.task == Loss::Task::classes && options.l1 == 0;
+  if (step_kind(options.method) == StepKind::normalized) return {0.01, smooth ? 30.0 : 150, 0.03};
+  if (smooth) return {1, 2000};
+  return options.l1 > 0 ? Stride{0.4, 5000, 1} : Stride{1.5, 15000};
+}
+
 // At a kink the iterates end a step or so from the optimum, which must be little beside the
-// residuals. They start a few of the targets' deviations from it.
-Stride whitened_stride(const TrainOptions& options, const Loss& loss, const Geometry& geometry) {
-  const bool classifies = loss.task != Loss::Task::regression;
-  const double noise = std::min(1.0, std::sqrt(static_cast<double>(options.batch) / 128));
+// residuals. A sign's momentum lengthens as its step shrinks, so it gains less from the schedule.
+Stride whitened_regression_stride(const TrainOptions& options, const Loss& loss,
+                                  const Geometry& geometry) {
+  const double skew = std::sqrt(std::min(1.0, 2 * loss.slope));
   if (step_kind(options.method) == StepKind::normalized) {
-    if (classifies) return {T("NC", 0.05) * noise, T("NCP", 250)};
-    return {noise * std::clamp(T("NR", 3) * geometry.residual, 3e-4, T("NM", 0.01)), T("NP", 50)};
+    const double width = std::min(1.0, std::sqrt(10 / std::sqrt(geometry.whitening.size())));
+    return {std::max(skew * width * std::min(geometry.residual / 2, 2e-3), 5e-4), 25, 0.03};
   }
-  if (classifies) return {T("C", 1) * noise, T("CP", 5000)};
-  const double size = noise * std::clamp(T("R", 10) * geometry.residual, 1e-3, T("M", 0.05));
-  if (loss.lipschitz) return {size, T("P", 200)};
+  if (loss.lipschitz) {
+    return {std::max(skew * std::min(10 * geometry.residual, 0.05), 1e-3), 250, 0.3};
+  }
   const double stable = step_for_inputs(options, loss, geometry.curvature, /*is_linear=*/true);
-  return {options.l1 > 0 ? std::min(size, stable) : stable, T("SP", 200)};
+  const double fine = std::clamp(std::pow(10 * geometry.residual, 2), 4e-3, 0.05);
+  return {options.l1 > 0 ? std::min(fine, stable) : stable, 200, stable};
+}
+
+Stride whitened_stride(const TrainOptions& options, const Loss& loss, const Geometry& geometry,
+                       std::optional<std::int64_t> given_steps) {
+  Stride stride = loss.task == Loss::Task::regression
+                      ? whitened_regression_stride(options, loss, geometry)
+                      : whitened_classifier_stride(options, loss);
+  if (loss.lipschitz)
+    stride.size *= std::min(1.0, std::sqrt(static_cast<double>(options.batch) / 128));
+  if (given_steps) {
+    stride.size = std::clamp(stride.path / 4 / static_cast<double>(*given_steps), stride.size,
+                             stride.largest);
+  }
+  if (step_kind(options.method) != StepKind::accumulated) return stride;
+  return {0.4 * stride.size, 0.2 * stride.path};
 }
 
 /// The share of a plain step that this method takes.
@@ -143,21 +163,18 @@ std::optional<Geometry> choose_geometry(Agent& agent, TrainOptions& options, con
                           data.scaling);
 }
 
-}  // namespace
-
-Tuning tune(Agent& agent, TrainOptions& options, const Loss& loss, const TrainingData& data,
-            const nn::Plan& plan) {
-  Tuning tuning{choose_geometry(agent, options, loss, data, plan)};
-  if (options.step_size) return tuning;
-
-  const auto& geometry = tuning.geometry;
-  const bool is_linear = plan.operations.size() == 1;
+/// Sets the step size, and returns the fewest steps that suit it.
+std::int64_t choose_step_size(Agent& agent, TrainOptions& options, const Loss& loss,
+                              const TrainingData& data, const std::optional<Geometry>& geometry,
+                              bool is_linear) {
   const bool normalizes = step_kind(options.method) == StepKind::normalized;
   Stride stride;
   if (geometry && !geometry->whitening.empty()) {
-    stride = whitened_stride(options, loss, *geometry);
+    stride = whitened_stride(options, loss, *geometry,
+                             given_steps(options, data.steps_per_epoch(options.batch)));
   } else {
-    const Inputs inputs(data.samples, geometry ? geometry->scaling : data.scaling);
+    std::optional<Inputs> scaled;
+    const Inputs& inputs = geometry ? scaled.emplace(data.samples, geometry->scaling) : data.inputs;
     const Curvature curvature = measure_curvature(agent, options.batch, inputs, data.weight());
     stride = {step_for_inputs(options, loss, curvature, is_linear),
               !normalizes && (is_linear || !loss.lipschitz) ? 60.0 : 0.0};
@@ -168,9 +185,25 @@ Tuning tune(Agent& agent, TrainOptions& options, const Loss& loss, const Trainin
   double decay = normalizes || (geometry && is_linear) ? 0 : options.weight_decay;
   if (geometry) decay *= std::max(1.0, std::pow(geometry->target_scale, 2)) / geometry->loss_scale;
   options.step_size = rounded(1 / (1 / stride.size + 4 * decay));
-  tuning.fewest_steps =
-      static_cast<std::int64_t>(std::clamp(stride.path / *options.step_size, 1e3, 5e4));
-  return tuning;
+  return static_cast<std::int64_t>(std::min(stride.path / *options.step_size, 5e4));
+}
+
+}  // namespace
+
+Tuning tune(Agent& agent, TrainOptions& options, const Loss& loss, const TrainingData& data,
+            const nn::Plan& plan) {
+  constexpr std::int64_t default_epochs = 10;
+  const std::int64_t epoch = data.steps_per_epoch(options.batch);
+  std::optional<Geometry> geometry = choose_geometry(agent, options, loss, data, plan);
+  std::int64_t fewest = 1000;
+  if (!options.step_size) {
+    const bool is_linear = plan.operations.size() == 1;
+    fewest = std::max(fewest, choose_step_size(agent, options, loss, data, geometry, is_linear));
+  }
+  if (!options.steps && !options.epochs) {
+    options.epochs = std::max(default_epochs, ceil_div(fewest, epoch));
+  }
+  return {std::move(geometry), *given_steps(options, epoch)};
 }
 
 }  // namespace dunlin

@@ -9,11 +9,11 @@ namespace dunlin {
 /// How a run is to reach its optimum.
 struct Tuning {
   std::optional<Geometry> geometry;  ///< if it is preconditioned
-  std::int64_t fewest_steps = 1000;  ///< if it has no length of its own
+  std::int64_t steps = 0;
 };
 
-/// Collective. Fills in --precondition and the step size, to suit the model, the method and the
-/// data.
+/// Collective. Fills in --precondition, the step size and the length, to suit the model, the method
+/// and the data.
 Tuning tune(Agent& agent, TrainOptions& options, const Loss& loss, const TrainingData& data,
             const nn::Plan& plan);
 

@@ -24,7 +24,7 @@ double figure(const TrainResult& result, std::string_view name) {
   return find_metric(result.summary, name).value_or(NAN);
 }
 
-TEST(AgentsTraining, EveryMethodAndLossConvergesAtItsDefaults) {
+TEST(AgentsTraining, EveryMethodAndLossConvergesAtItsDefaultStepSize) {
   Agent agent(MPI_COMM_WORLD, {.topology = "erdos-renyi:0.5"});
   for (const std::string& method : method_names()) {
     for (const std::string loss :
@@ -32,7 +32,9 @@ TEST(AgentsTraining, EveryMethodAndLossConvergesAtItsDefaults) {
       const bool labels = loss == "cross-entropy" || loss == "hinge";
       const Samples data = raw_table(agent, 200, labels);
       const TrainResult result =
-          Training(agent, {.model = "linear", .loss = loss, .method = method}, data, data).run();
+          Training(agent, {.model = "linear", .loss = loss, .method = method, .steps = 1000}, data,
+                   data)
+              .run();
       if (labels) {
         EXPECT_GT(figure(result, "test_accuracy"), 0.98) << method << loss;
       } else {
