@@ -18,7 +18,7 @@ Options source_options(ImportRequest& r) {
              "or coarse",
              r.label),
       flag("no-label", "the samples have no labels", r.no_label),
-      option("missing", "drop|mean|zero", "what to do about a table's missing cells", r.missing),
+      option("missing", "drop|mean|zero", "what to do about missing cells", r.missing),
       option("na", "WORD,...", "more words that stand for a missing cell", r.na),
       option("ignore", "COLUMN,...", "columns to leave out", r.ignore),
       option("categorical", "COLUMN,...", "columns whose every value is a category", r.categorical),

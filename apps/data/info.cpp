@@ -20,15 +20,8 @@ struct Tally {
   bool classifies = false;
   std::map<double, std::size_t> classes = {};
 
-  void add(const hdf5::Array& array) {
-    const std::size_t block_rows = rows_per_block(array.row_size() * sizeof(double));
-    std::vector<double> block;
-    for (std::size_t first = 0; first < array.rows(); first += block_rows) {
-      const Range rows = Range{0, array.rows()}.piece(first, block_rows);
-      block.resize(rows.size * array.row_size());
-      array.read(rows, H5T_NATIVE_DOUBLE, block.data());
-      for (const double value : block) add(value);
-    }
+  void add(std::span<const double> values) {
+    for (const double value : values) add(value);
   }
 
   void add(double value) {
@@ -75,15 +68,20 @@ void info(const Arguments& arguments) {
                     option("y", "NAME", "the dataset of labels or targets", source.y)});
   require(source.path, "DATA");
   const std::vector<Path> paths = list_data_files(source.path);
-  source = with_labels_if_any(source, paths[0]);
+  source = with_labels_if_any(source, hdf5::Reader(paths[0]));
   Tally values;
   Tally labels{.classifies = true};
   std::size_t samples = 0;
   for (const Path& path : paths) {
     const DataFile file(path, source);
-    values.add(file.x);
     const auto before = labels.classes;
-    if (file.y) labels.add(*file.y);
+    for (const Range rows : file.x.blocks({0, file.x.rows()})) {
+      const Samples block = file.x.read(rows);
+      const auto& stored = std::get<std::vector<double>>(block.values);
+      values.add(stored);
+      if (stored.size() < rows.size * file.shape.size()) values.add(0);
+      if (file.y) labels.add(file.y->read(rows));
+    }
     samples += file.x.rows();
     const bool lists = paths.size() > 1 && file.y && labels.classifies;
     fmt::print("{}: {} samples of {}, {}{}\n", path.string(), file.x.rows(), to_string(file.shape),

@@ -1,8 +1,8 @@
 #include "data/commands.hpp"
 
 #include "base/choice.hpp"
+#include "base/resources.hpp"
 #include "data/splits.hpp"
-#include "data/statistics.hpp"
 #include "io/data_file.hpp"
 #include "io/sharding.hpp"
 
@@ -31,9 +31,8 @@ std::vector<std::size_t> split_rows(const DataFile& file, const std::string& spl
   if (rule == Rule::iid) return split_iid(file.x.rows(), shards, seed);
   if (!file.y)
     refuse("--split {} needs labels, and {} has none; --y names them", split, file.x.name());
-  const std::vector<double> labels = file.y->read_all<double>();
-  if (const auto row = first_not_finite(labels))
-    refuse("{} has a NaN or an infinity in row {} (counting from 0)", file.y->name(), *row);
+  const std::vector<double> labels = file.y->read({0, file.y->rows()});
+  require_finite<double>(file.y->name(), labels, 0);
   if (rule == Rule::sorted) return split_sorted(labels, shards);
   const double alpha = argument_of("split", split);
   if (!(alpha >= 1e-6 && alpha <= 1e9))
@@ -46,11 +45,6 @@ std::vector<std::size_t> split_rows(const DataFile& file, const std::string& spl
 }
 
 }  // namespace
-
-DataSource with_labels_if_any(DataSource source, const std::string& file) {
-  if (source.y == DataSource().y && !hdf5::Reader(file).has(source.y)) source.y.clear();
-  return source;
-}
 
 void shard(const Arguments& arguments) {
   DataSource source;
@@ -72,10 +66,11 @@ void shard(const Arguments& arguments) {
   require(source.path, "DATA");
   require(out, "--out");
 
-  source = with_labels_if_any(source, source.path);
+  source = with_labels_if_any(source, hdf5::Reader(source.path));
   const DataFile file(source.path, source);
   const std::size_t rows = file.x.rows();
   require_range("shards", shards, 1, std::min<std::size_t>(rows, 1'000'000));
+  require_own_memory(4 * sizeof(double) * static_cast<double>(rows), "splitting " + source.path);
   const std::vector<std::size_t> shard_of_row = split_rows(file, split, shards, seed);
   const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(out));
   prepare_folder(folder, overwrite, source.path);

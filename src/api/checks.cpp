@@ -3,6 +3,7 @@
 #include "backends/backend.hpp"
 #include "base/fail.hpp"
 #include "base/resources.hpp"
+#include "data/sparse.hpp"
 #include "data/statistics.hpp"
 
 #include <cmath>
@@ -17,8 +18,13 @@ double check_samples(const Communicator& comm, const Samples& samples, bool with
       refuse("the samples of {} must have one shape, not empty, on all agents", samples.name);
     }
   }
+  if (comm.any(samples.sparse.has_value()) && comm.any(!samples.sparse || shape.pixels() != 1)) {
+    refuse("if the samples of {} are sparse, they must be so on all agents, and rows of a table",
+           samples.name);
+  }
   const auto check = [&](const auto& values) {
-    if (values.size() % shape.size() != 0) {
+    check_pattern(samples);
+    if (!samples.sparse && values.size() % shape.size() != 0) {
       refuse("{} values of {} are not whole samples of {}", values.size(), samples.name,
              to_string(shape));
     }

@@ -3,7 +3,6 @@
 #include "api/result_files.hpp"
 #include "base/fail.hpp"
 #include "base/lapack.hpp"
-#include "data/statistics.hpp"
 #include "dictionary/algebra.hpp"
 #include "io/data_file.hpp"
 
@@ -44,10 +43,7 @@ std::size_t write_codes(const Path& result, const DataSource& source, double thr
       Matrix block(Range{0, file.x.rows()}.piece(first, block_rows).size, n);
       const auto rows = static_cast<std::size_t>(block.rows());
       file.x.read({first, rows}, H5T_NATIVE_DOUBLE, block.data());
-      if (const auto bad = first_not_finite(dictionary::elements(block))) {
-        refuse("{} has a NaN or an infinity in row {} (counting from 0)", file.x.name(),
-               first + *bad / features);
-      }
+      require_finite<double>(file.x.name(), dictionary::elements(block), first, features);
       block.rowwise() -= dictionary::Row::Map(offset.data(), n);
       Matrix codes = block * coder;
       codes = (codes.array().abs() < threshold).select(0, codes);

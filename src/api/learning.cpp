@@ -3,6 +3,7 @@
 #include "api/checks.hpp"
 #include "api/learn_options.hpp"
 #include "api/learning_data.hpp"
+#include "api/sparse_data.hpp"
 #include "backends/backend.hpp"
 #include "base/fail.hpp"
 #include "base/lapack.hpp"
@@ -24,7 +25,7 @@ Matrix atoms_of(const std::vector<double>& values, std::size_t features) {
 
 std::vector<double> flattened(const Matrix& m) { return {m.data(), m.data() + m.size()}; }
 
-void require_room(Agent& agent, const LearnOptions& options, const Samples& samples) {
+void require_room(Agent& agent, const LearnOptions& options, Samples& samples) {
   constexpr std::size_t most_features = 8192;
   constexpr std::size_t matrices = 40;
   const std::size_t n = samples.shape.size();
@@ -32,6 +33,7 @@ void require_room(Agent& agent, const LearnOptions& options, const Samples& samp
     refuse("{} has {} features, and the limit for a dictionary is {}", samples.name, n,
            most_features);
   }
+  require_dense(agent.comm(), samples);
   const std::size_t held =
       std::visit([](const auto& all) { return sizeof all[0]; }, samples.values);
   const std::size_t growth = std::max(element_size(agent.device().precision()), held) - held +

@@ -1,6 +1,7 @@
 #include <dunlin/api/training.hpp>
 
 #include "api/checks.hpp"
+#include "api/sparse_data.hpp"
 #include "api/train_options.hpp"
 #include "api/training_data.hpp"
 #include "api/tuning.hpp"
@@ -42,8 +43,8 @@ struct Parts {
   Parts(Agent& agent, Gossip& gossip, const TrainOptions& options, const TrainingData& data,
         const nn::Plan& plan, const EmpiricalRisk::Terms& terms, std::optional<Geometry> geometry,
         std::int64_t steps_per_epoch)
-      : model(plan, std::min(options.batch, data.samples.size()), agent.device(), agent.backend()),
-        risk(model, data.inputs, data.coding,
+      : model(make_model(agent, plan, data.inputs, std::min(options.batch, data.samples.size()))),
+        risk(*model, data.inputs, data.coding,
              {data.samples.size(), options.batch, agent.options().seed, agent.comm().rank()},
              terms),
         preconditioner(geometry ? std::make_unique<Preconditioner>(
@@ -51,7 +52,7 @@ struct Parts {
                                 : nullptr),
         objective(preconditioner ? static_cast<Objective&>(*preconditioner) : risk,
                   agent.comm().rank(), steps_per_epoch),
-        x(agent.device(), model.parameters()),
+        x(agent.device(), plan.parameters),
         method((options.own_method ? options.own_method
                                    : method_named(options.method, options.momentum))(
             {x, objective, gossip}, *options.step_size)),
@@ -69,27 +70,27 @@ struct Parts {
     } else {
       x.write(start.parameters);
     }
-    model.statistics().write(start.statistics);
+    model->statistics().write(start.statistics);
   }
 
   /// The model's own, for which the iterate stands.
   const Vector& parameters() { return preconditioner ? preconditioner->parameters(x) : x; }
 
   State state() {
-    State all{{"x", &x}, {"batch_norm_statistics", &model.statistics()}};
+    State all{{"x", &x}, {"batch_norm_statistics", &model->statistics()}};
     add_state(all, "method", method->state());
     add_state(all, "loss", objective.state());
     return all;
   }
 
-  nn::Executor model;
+  std::unique_ptr<Model> model;
   EmpiricalRisk risk;
   std::unique_ptr<Preconditioner> preconditioner;
   WatchedObjective objective;
   Vector x;
   std::unique_ptr<Method> method;
   Vector mean_x;  ///< for testing
-  Vector mean_statistics = zeros_like(model.statistics());
+  Vector mean_statistics = zeros_like(model->statistics());
 };
 
 }  // namespace
@@ -100,7 +101,7 @@ class Training::Run final : public Iteration {
       std::optional<Samples> test, const TrainResult* start)
       : agent_(agent),
         gossip_(agent.gossip(), options.gossip),
-        data_(comm(), options, loss.task, std::move(samples), std::move(test), start),
+        data_(agent, options, loss.task, std::move(samples), std::move(test), start),
         epoch_(data_.steps_per_epoch(options.batch)) {
     options.gossip = gossip_.options();
     nn::Plan plan;
@@ -121,7 +122,7 @@ class Training::Run final : public Iteration {
     require_node_memory(agent, 0);
     comm().together([&] {
       if (start != nullptr) parts_->start_at(*start);
-      if (start == nullptr && draws) parts_->model.initialize(parts_->x, agent.options().seed);
+      if (start == nullptr && draws) nn::initialize(plan, parts_->x, agent.options().seed);
       identity_ =
           identity_of(agent, data_.samples,
                       start != nullptr ? std::span(start->parameters) : std::span<const double>());
@@ -180,7 +181,7 @@ class Training::Run final : public Iteration {
   Metrics report(const Milestone& milestone) override {
     const std::int64_t done = milestone.steps;
     const double consensus_error = measure_consensus(comm(), parts_->parameters(), parts_->mean_x);
-    measure_consensus(comm(), parts_->model.statistics(), parts_->mean_statistics, data_.weight());
+    measure_consensus(comm(), parts_->model->statistics(), parts_->mean_statistics, data_.weight());
     Metrics row{{"epoch", static_cast<double>(done) / static_cast<double>(epoch_)},
                 {"step", done},
                 {"seconds", milestone.seconds},
@@ -195,7 +196,7 @@ class Training::Run final : public Iteration {
   Metric test(const Samples& samples) {
     std::vector<double> predictions;
     comm().together([&] {
-      predictions = predict(parts_->model, parts_->mean_x, parts_->mean_statistics,
+      predictions = predict(*parts_->model, parts_->mean_x, parts_->mean_statistics,
                             {samples, data_.scaling}, data_.coding);
     });
     return score_predictions(comm(), predictions, samples.targets, data_.coding);

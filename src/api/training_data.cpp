@@ -1,7 +1,10 @@
 #include "api/training_data.hpp"
 
 #include "api/checks.hpp"
+#include "api/sparse_data.hpp"
 #include "base/fail.hpp"
+#include "base/resources.hpp"
+#include "data/sparse.hpp"
 #include "data/statistics.hpp"
 #include "objective/targets.hpp"
 
@@ -10,6 +13,25 @@
 
 namespace dunlin {
 namespace {
+
+/// Checked, and in the form that the model takes.
+Samples prepare_samples(const Agent& agent, const TrainOptions& options, Samples samples,
+                        const TrainResult* start) {
+  constexpr double bytes_per_feature = 100;
+  const Communicator& comm = agent.comm();
+  check_samples(comm, samples, /*with_targets=*/true);
+  if (!samples.sparse) return samples;
+  if (start != nullptr && start->scaling.mean.size() >= samples.shape.size()) {
+    fit_features(samples, {.channels = start->scaling.mean.size()});
+  }
+  if (!takes_sparse(agent, options)) require_dense(comm, samples);
+  comm.together([&] {
+    require_own_memory(
+        bytes_per_feature * static_cast<double>(samples.shape.size()),
+        fmt::format("a model of the {} features of {}", samples.shape.size(), samples.name));
+  });
+  return samples;
+}
 
 Scaling agree_on_scaling(const Communicator& comm, const Samples& samples, bool standardize) {
   if (!standardize) return no_scaling(samples.shape.channels);
@@ -68,26 +90,31 @@ const Coding& adopt_coding(const Communicator& comm, const TrainResult& start, S
 
 }  // namespace
 
-TrainingData::TrainingData(const Communicator& comm, const TrainOptions& options, Loss::Task task,
+TrainingData::TrainingData(const Agent& agent, const TrainOptions& options, Loss::Task task,
                            Samples own, std::optional<Samples> own_test, const TrainResult* start)
-    : samples(std::move(own)),
+    : samples(prepare_samples(agent, options, std::move(own), start)),
       test(std::move(own_test)),
-      mean_size(check_samples(comm, samples, /*with_targets=*/true) / comm.size()),
+      mean_size(agent.comm().mean(static_cast<double>(samples.size()))),
       scaling(start != nullptr ? adopt_scaling(*start, samples)
-                               : agree_on_scaling(comm, samples, options.standardize)),
-      coding(start != nullptr ? adopt_coding(comm, *start, samples, task)
-                              : agree_on_coding(comm, samples, task, options.standardize)),
+                               : agree_on_scaling(agent.comm(), samples, options.standardize)),
+      coding(start != nullptr ? adopt_coding(agent.comm(), *start, samples, task)
+                              : agree_on_coding(agent.comm(), samples, task, options.standardize)),
       inputs(samples, scaling) {
   if (options.augment && samples.shape.pixels() == 1) {
     refuse("--augment needs images, and {} holds rows of {} features", samples.name,
            samples.shape.size());
   }
-  if (!test) return;
+  if (test) adopt_test(agent.comm());
+}
+
+void TrainingData::adopt_test(const Communicator& comm) {
   check_samples(comm, *test, /*with_targets=*/true);
+  fit_features(*test, samples.shape);
   if (test->shape != samples.shape) {
     refuse("{} has samples of size {}, but {} has samples of size {}", test->name,
            to_string(test->shape), samples.name, to_string(samples.shape));
   }
+  if (!samples.sparse) require_dense(comm, *test);
   comm.together([&] { adopt_labels(*test, samples.label_names); });
   if (!coding.classes.empty() &&
       !comm.any(std::any_of(test->targets.begin(), test->targets.end(), among(coding.classes)))) {

@@ -9,7 +9,7 @@ namespace dunlin {
 /// An agent's samples, with all that the agents have agreed about them.
 struct TrainingData {
   /// Collective. The scaling and the classes are those of `start`, if there is one.
-  TrainingData(const Communicator& comm, const TrainOptions& options, Loss::Task task, Samples own,
+  TrainingData(const Agent& agent, const TrainOptions& options, Loss::Task task, Samples own,
                std::optional<Samples> own_test, const TrainResult* start);
   TrainingData(const TrainingData&) = delete;
   TrainingData& operator=(const TrainingData&) = delete;
@@ -30,6 +30,9 @@ struct TrainingData {
   Scaling scaling;
   Coding coding;
   Inputs inputs;
+
+ private:
+  void adopt_test(const Communicator& comm);
 };
 
 }  // namespace dunlin

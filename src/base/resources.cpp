@@ -7,16 +7,16 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <fstream>
 #include <memory>
 #include <string>
 
 namespace dunlin {
-namespace {
 
 /// SLURM and containers set their limit on a control group, or on one above it.
-double usable_memory() {
+double node_memory() {
   auto usable = static_cast<double>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGE_SIZE));
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
@@ -35,7 +35,19 @@ double usable_memory() {
   return usable;
 }
 
-}  // namespace
+double memory_below_limit() {
+  double below = HUGE_VAL;
+  for (const auto& [resource, field] : {std::pair{RLIMIT_AS, 0}, std::pair{RLIMIT_DATA, 5}}) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
+    std::ifstream sizes("/proc/self/statm");
+    double pages = 0;
+    for (int i = 0; i <= field; ++i) sizes >> pages;
+    below = std::min(below, static_cast<double>(limit.rlim_cur) -
+                                pages * static_cast<double>(sysconf(_SC_PAGE_SIZE)));
+  }
+  return below;
+}
 
 std::int64_t peak_memory_bytes() {
   rusage usage{};
@@ -53,10 +65,20 @@ void forget(std::span<std::byte> bytes, std::size_t& done) {
 }
 
 void require_memory(double bytes, std::string_view what) {
-  const double usable = usable_memory();
+  const double usable = node_memory();
   if (bytes <= usable) return;
   refuse("{} needs about {:.1f} GB of memory, and the node has {:.1f} GB", what, bytes / 1e9,
          usable / 1e9);
+}
+
+void require_own_memory(double bytes, std::string_view what) {
+  constexpr double trifle = 1e7;
+  if (bytes < trifle) return;
+  require_memory(bytes, what);
+  const double below = memory_below_limit();
+  if (bytes <= below) return;
+  refuse("{} needs about {:.2f} GB of memory, and the limit (ulimit) leaves {:.2f} GB", what,
+         bytes / 1e9, below / 1e9);
 }
 
 }  // namespace dunlin

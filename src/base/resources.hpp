@@ -23,7 +23,16 @@ std::int64_t peak_memory_bytes();
 /// `done` counts those that have gone, between calls on a growing span.
 void forget(std::span<std::byte> bytes, std::size_t& done);
 
-/// Refuses `what` if its `bytes` exceed the memory of this node, or of the job or container on it.
+/// The bytes of this node, or of the job or container on it.
+double node_memory();
+
+/// The bytes that this process may still allocate under ulimit -v and -d.
+double memory_below_limit();
+
+/// Refuses `what` if its `bytes` exceed the node's memory.
 void require_memory(double bytes, std::string_view what);
+
+/// The same of bytes that this process alone is about to allocate, so that its limit holds too.
+void require_own_memory(double bytes, std::string_view what);
 
 }  // namespace dunlin

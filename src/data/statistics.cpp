@@ -1,5 +1,7 @@
 #include "data/statistics.hpp"
 
+#include "data/sparse.hpp"
+
 #include <zlib.h>
 
 #include <algorithm>
@@ -8,8 +10,52 @@
 namespace dunlin {
 namespace {
 
+std::vector<double> count_nonzero(const Samples& samples) {
+  std::vector<double> counts(samples.shape.size());
+  for (std::size_t row = 0; row < samples.size(); ++row) {
+    for_each_stored(samples, row,
+                    [&](std::size_t j, double value) { counts[j] += value != 0 ? 1 : 0; });
+  }
+  return counts;
+}
+
+std::vector<double> sparse_moments(const Samples& samples, std::span<const double> centre) {
+  const std::size_t features = centre.size();
+  std::vector<double> sums(2 * features + 1);
+  std::vector<double> zeros(features, sums.back() = static_cast<double>(samples.size()));
+  const auto add = [&](std::size_t j, double value, double times) {
+    sums[j] += times * (value - centre[j]);
+    sums[features + j] += times * std::pow(value - centre[j], 2);
+  };
+  for (std::size_t row = 0; row < samples.size(); ++row) {
+    for_each_stored(samples, row, [&](std::size_t j, double value) {
+      add(j, value, 1);
+      --zeros[j];
+    });
+  }
+  for (std::size_t j = 0; j < features; ++j) add(j, 0, zeros[j]);
+  return sums;
+}
+
+/// Centring a rare feature would fill in its zeros, and dividing by its deviation would let it
+/// drown the others. So it is only scaled, as though it were just common.
+void spare_rare_features(const Samples& samples, const SumOverAgents& sum, Scaling& scaling) {
+  constexpr double common = 0.1;
+  std::vector<double> counts = count_nonzero(samples);
+  counts.push_back(static_cast<double>(samples.size()));
+  sum(counts);
+  for (std::size_t j = 0; j < scaling.mean.size(); ++j) {
+    const double share = counts[j] / counts.back();
+    if (share == 0 || share >= common) continue;
+    scaling.deviation[j] =
+        std::hypot(scaling.mean[j], scaling.deviation[j]) * std::sqrt(common / share);
+    scaling.mean[j] = 0;
+  }
+}
+
 /// Σ (v − centre) for each channel, then Σ (v − centre)², then the number of terms.
 std::vector<double> moments(const Samples& samples, std::span<const double> centre) {
+  if (samples.sparse) return sparse_moments(samples, centre);
   const std::size_t features = samples.shape.size();
   const std::size_t channels = centre.size();
   std::vector<double> centres(features);
@@ -71,6 +117,7 @@ Scaling measure_scaling(const Samples& samples, const SumOverAgents& sum) {
       scaling.deviation[c] = constant ? 1 : std::sqrt(variance);
     }
   }
+  if (samples.sparse) spare_rare_features(samples, sum, scaling);
   return scaling;
 }
 
@@ -103,7 +150,11 @@ std::uint32_t checksum(std::span<const double> values) { return extend_crc(0, va
 
 std::uint32_t checksum(const Samples& samples) {
   const auto of_values = [](const auto& values) { return extend_crc(0, std::span(values)); };
-  return extend_crc(std::visit(of_values, samples.values), std::span(samples.targets));
+  std::uint32_t crc = std::visit(of_values, samples.values);
+  if (const auto& sparse = samples.sparse) {
+    crc = extend_crc(extend_crc(crc, std::span(sparse->starts)), std::span(sparse->columns));
+  }
+  return extend_crc(crc, std::span(samples.targets));
 }
 
 }  // namespace dunlin

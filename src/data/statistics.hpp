@@ -13,6 +13,7 @@ namespace dunlin {
 using SumOverAgents = std::function<void(std::span<double>)>;
 
 /// Each channel's mean and deviation over all agents' samples. A constant one gets deviation 1.
+/// Of sparse samples, a feature that under a tenth have keeps its zeros: its mean is given as 0.
 Scaling measure_scaling(const Samples& samples, const SumOverAgents& sum);
 
 Scaling no_scaling(std::size_t channels);

@@ -1,47 +1,53 @@
 #include "io/data_file.hpp"
 
 #include "base/choice.hpp"
+#include "data/statistics.hpp"
+#include "io/array_roles.hpp"
+
+#include <cmath>
 
 namespace dunlin {
 namespace {
 
-hdf5::Array numeric(hdf5::Array array) {
-  if (!array.is_numeric())
-    refuse("{} holds neither integers nor floating-point numbers", array.name());
-  return array;
+/// Labels that are not wanted can still tell which axis counts the samples.
+SampleArray open_samples(const hdf5::Reader& file, const hdf5::Reader* label_file,
+                         const DataSource& names, bool transpose) {
+  const std::string x = find_samples(file, names.x);
+  const hdf5::Reader& holder = label_file != nullptr ? *label_file : file;
+  std::optional<std::string> y;
+  if (!names.y.empty() || file.order(x) == hdf5::Order::columns) {
+    y = find_labels(holder, names.y.empty() ? DataSource().y : names.y, x, label_file != nullptr);
+  }
+  std::optional<hdf5::Dimensions> labels;
+  if (y && holder.has(*y)) labels = holder.dimensions(*y);
+  return {file, x, find_axes(file, x, labels, transpose)};
 }
 
-Shape shape_of(const hdf5::Array& x) {
-  constexpr double most_features = 1e8;
-  const hdf5::Dimensions& d = x.dimensions();
-  double features = 1;
-  for (std::size_t i = 1; i < d.size(); ++i) features *= static_cast<double>(d[i]);
-  if (d.empty() || d.size() > 4 || features == 0) {
-    refuse("{} has the shape {}, not (samples, features) or (samples, height, width[, channels])",
-           x.name(), hdf5::to_string(d));
-  }
-  if (features > most_features) {
-    refuse("{} has {:g} values per sample, and the limit is {:g}", x.name(), features,
-           most_features);
-  }
-  if (d.size() <= 2) return {.channels = x.row_size()};
-  return {d[1], d[2], d.size() == 4 ? d[3] : 1};
+[[noreturn]] void refuse_not_finite(const std::string& name, double value, std::size_t row) {
+  refuse("{} has {} in row {} (counting from 0)", name, std::isnan(value) ? "a NaN" : "an infinity",
+         row);
 }
 
 }  // namespace
 
 DataFile::DataFile(const Path& path, const DataSource& names)
-    : file(path), x(numeric(file.open(names.x))), shape(shape_of(x)) {
+    : DataFile(hdf5::Reader(path), nullptr, names, /*transpose=*/false) {}
+
+DataFile::DataFile(hdf5::Reader source, const hdf5::Reader* label_file, const DataSource& names,
+                   bool transpose)
+    : file(std::move(source)),
+      x(open_samples(file, label_file, names, transpose)),
+      shape(x.shape()) {
   if (names.y.empty()) return;
-  y = numeric(file.open(names.y));
-  if (y->rows() != x.rows() || y->row_size() != 1) {
-    refuse("{} has the shape {}, and {} samples need one label or value each", y->name(),
-           hdf5::to_string(y->dimensions()), x.rows());
-  }
+  const hdf5::Reader& holder = label_file != nullptr ? *label_file : file;
+  const auto found =
+      find_labels(holder, names.y, find_samples(file, names.x), label_file != nullptr);
+  y.emplace(holder, found.value_or(names.y), x);
 }
 
 std::vector<std::string> DataFile::label_names() const {
-  if (!y || !file.has(label_names_dataset)) return {};
+  if (!y) return {};
+  if (!y->names().empty() || !file.has(label_names_dataset)) return y->names();
   return file.open(label_names_dataset).read_strings();
 }
 
@@ -51,6 +57,11 @@ std::optional<hdf5::Array> DataFile::dictionary() const {
   if (!atoms.is_numeric() || atoms.row_size() != shape.size() || atoms.rows() > shape.size())
     return std::nullopt;
   return atoms;
+}
+
+DataSource with_labels_if_any(DataSource names, const hdf5::Reader& file) {
+  if (!find_labels(file, names.y, find_samples(file, names.x))) names.y.clear();
+  return names;
 }
 
 bool is_shard(const Path& path) {
@@ -67,8 +78,26 @@ std::vector<Path> list_data_files(const Path& path) {
   return shards;
 }
 
-std::size_t rows_per_block(std::size_t row_bytes) {
-  return ceil_div<std::size_t>(1 << 23, row_bytes);
+template <class T>
+void require_finite(const std::string& name, std::span<const T> values, std::size_t first,
+                    std::size_t row_size) {
+  if (const auto bad = first_not_finite(values))
+    refuse_not_finite(name, values[*bad], first + *bad / row_size);
+}
+
+template void require_finite(const std::string&, std::span<const std::uint8_t>, std::size_t,
+                             std::size_t);
+template void require_finite(const std::string&, std::span<const float>, std::size_t, std::size_t);
+template void require_finite(const std::string&, std::span<const double>, std::size_t, std::size_t);
+
+void require_finite(const std::string& name, const Samples& samples, std::size_t first) {
+  const std::span values(std::get<std::vector<double>>(samples.values));
+  if (!samples.sparse) return require_finite(name, values, first, samples.shape.size());
+  const auto& starts = samples.sparse->starts;
+  for (std::size_t row = 0; row < samples.size(); ++row) {
+    const std::size_t count = starts[row + 1] - starts[row];
+    require_finite(name, values.subspan(starts[row], count), first + row, count);
+  }
 }
 
 }  // namespace dunlin

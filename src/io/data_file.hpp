@@ -2,7 +2,8 @@
 
 #include <dunlin/io/dataset.hpp>
 
-#include "io/hdf5_reader.hpp"
+#include "io/label_array.hpp"
+#include "io/sample_array.hpp"
 
 #include <optional>
 
@@ -17,23 +18,35 @@ struct DataFile {
   /// The path in `names` is not used.
   DataFile(const Path& path, const DataSource& names);
 
+  /// The labels are in `label_file`, if there is one.
+  DataFile(hdf5::Reader source, const hdf5::Reader* label_file, const DataSource& names,
+           bool transpose);
+
   std::vector<std::string> label_names() const;
 
   /// (atoms, features), if the file has one that a complete dictionary can be scored against.
   std::optional<hdf5::Array> dictionary() const;
 
   hdf5::Reader file;
-  hdf5::Array x;
-  std::optional<hdf5::Array> y;
+  SampleArray x;
+  std::optional<LabelArray> y;
   Shape shape;
 };
+
+/// `names`, without y if that is the default and the file has no labels.
+DataSource with_labels_if_any(DataSource names, const hdf5::Reader& file);
 
 bool is_shard(const Path& path);
 
 /// The file itself, or a folder's shards in name order.
 std::vector<Path> list_data_files(const Path& path);
 
-/// The rows to hold at once when a file is streamed.
-std::size_t rows_per_block(std::size_t row_bytes);
+/// Refuses a NaN or an infinity in `values`, which are the rows of `name` from `first` on.
+template <class T>
+void require_finite(const std::string& name, std::span<const T> values, std::size_t first,
+                    std::size_t row_size = 1);
+
+/// The same of what SampleArray::read has given.
+void require_finite(const std::string& name, const Samples& samples, std::size_t first);
 
 }  // namespace dunlin

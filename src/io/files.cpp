@@ -1,5 +1,7 @@
 #include "io/files.hpp"
 
+#include <dunlin/base/range.hpp>
+
 #include "base/fail.hpp"
 
 #include <fcntl.h>
@@ -81,6 +83,18 @@ void cannot_write_to(const Path& folder, std::error_code error) {
       error.value() == ENOSPC || error.value() == EDQUOT || error.value() == EIO;
   throw Error(of_machine ? Status::failed : Status::bad_input,
               fmt::format("cannot write to the folder {}: {}", folder.string(), error.message()));
+}
+
+void require_disk_space(double bytes, std::string_view what, const Path& file) {
+  const Path folder = fs::absolute(file).parent_path();
+  const auto spare = static_cast<double>(fs::space(folder).available);
+  if (bytes <= spare) return;
+  refuse("{} takes {:.1f} GB unpacked, and the disk of {} has {:.1f} GB to spare", what,
+         bytes / 1e9, folder.string(), spare / 1e9);
+}
+
+std::size_t rows_per_block(std::size_t row_bytes) {
+  return ceil_div<std::size_t>(1 << 23, row_bytes);
 }
 
 std::string read_file(const Path& path) {

@@ -45,8 +45,14 @@ void make_writable_folder(const Path& folder);
 /// Before any work is done: a refusal, unless the disk is at fault.
 [[noreturn]] void cannot_write_to(const Path& folder, std::error_code error);
 
+/// Refuses `what` if its `bytes` do not fit the disk on which `file` is being written.
+void require_disk_space(double bytes, std::string_view what, const Path& file);
+
 /// False if the file or folder could not be put on the disk.
 bool sync_to_disk(const Path& path);
+
+/// The rows to hold at once when a file is streamed.
+std::size_t rows_per_block(std::size_t row_bytes);
 
 std::string read_file(const Path& path);
 void write_file(const Path& path, std::string_view text);

@@ -43,6 +43,12 @@ Attempt::~Attempt() { H5Eset_auto2(H5E_DEFAULT, printer_, printer_data_); }
 
 void Attempt::throw_error() const { throw Error(status_, fmt::format("{}: {}", what_, cause())); }
 
+std::string adopt(char* text) {
+  std::string copy = text == nullptr ? "" : text;
+  H5free_memory(text);
+  return copy;
+}
+
 Handle file_access() {
   Handle access = H5Pcreate(H5P_FILE_ACCESS);
   H5Pset_file_locking(access, /*use_file_locking=*/false, /*ignore_when_disabled=*/true);

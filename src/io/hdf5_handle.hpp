@@ -64,6 +64,9 @@ hid_t native_type() {
   if constexpr (std::is_same_v<T, double>) return H5T_NATIVE_DOUBLE;
 }
 
+/// Copies and frees text that HDF5 has allocated.
+std::string adopt(char* text);
+
 /// Without file locks, which fail on some cluster file systems. Drafts make them needless.
 Handle file_access();
 

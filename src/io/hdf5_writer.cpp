@@ -62,6 +62,14 @@ Array& Writer::create_growing(const std::string& name, hid_t type, const Dimensi
              access);
 }
 
+void Writer::link(const std::string& name, hid_t type, const Dimensions& dimensions,
+                  const Path& file, std::size_t start) {
+  const Handle creation = H5Pcreate(H5P_DATASET_CREATE);
+  H5Pset_external(creation, std::filesystem::absolute(file).c_str(), static_cast<off_t>(start),
+                  H5F_UNLIMITED);
+  add(name, type, make_space(dimensions), creation, H5P_DEFAULT);
+}
+
 void Writer::write_attribute(const std::string& owner, const std::string& name,
                              std::span<const std::uint64_t> values) {
   const Attempt writing = attempt();

@@ -21,6 +21,10 @@ class Writer {
   /// A dataset of no rows yet, each of the dimensions `row`.
   Array& create_growing(const std::string& name, hid_t type, const Dimensions& row = {});
 
+  /// A dataset whose values stay in another file, from the byte `start` on.
+  void link(const std::string& name, hid_t type, const Dimensions& dimensions, const Path& file,
+            std::size_t start);
+
   void write_attribute(const std::string& owner, const std::string& name,
                        std::span<const std::uint64_t> values);
 

@@ -1,15 +1,12 @@
 #include "io/importer.hpp"
 
 #include "base/choice.hpp"
+#include "io/archive.hpp"
 #include "io/data_file.hpp"
-
-#include <archive.h>
-#include <archive_entry.h>
 
 #include <array>
 #include <iterator>
 #include <map>
-#include <memory>
 #include <sstream>
 
 namespace dunlin {
@@ -42,27 +39,14 @@ void require_small(std::size_t bytes, const Path& path) {
 }
 
 Members read_archive(const Path& path) {
-  const std::unique_ptr<archive, int (*)(archive*)> reader(archive_read_new(), archive_read_free);
-  const auto check = [&](auto status) {
-    if (status >= 0 || status == ARCHIVE_WARN) return status;
-    const char* cause = archive_error_string(reader.get());
-    refuse("cannot read {}: {}", path.string(), cause != nullptr ? cause : "it is damaged");
-  };
-  archive_read_support_filter_gzip(reader.get());
-  archive_read_support_format_tar(reader.get());
-  archive_read_support_format_zip(reader.get());
-  check(archive_read_open_filename(reader.get(), path.c_str(), 1 << 16));
+  Archive archive(path);
   Members members;
   std::size_t total = 0;
   std::array<char, 1 << 16> block{};
-  for (archive_entry* entry = nullptr;
-       check(archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
-    const char* name = archive_entry_pathname(entry);
-    if (name == nullptr || !is_member(name_of(name))) continue;
-    std::string& contents = members[name_of(name)] = {};
-    while (true) {
-      const auto size = check(archive_read_data(reader.get(), block.data(), block.size()));
-      if (size <= 0) break;
+  while (const auto name = archive.next()) {
+    if (!is_member(name_of(*name))) continue;
+    std::string& contents = members[name_of(*name)] = {};
+    while (const std::size_t size = archive.read(block)) {
       require_small(total += size, path);
       contents.append(block.data(), size);
     }

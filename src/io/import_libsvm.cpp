@@ -3,6 +3,7 @@
 #include "base/choice.hpp"
 #include "io/csr_writer.hpp"
 #include "io/decimal.hpp"
+#include "io/limits.hpp"
 #include "io/line_reader.hpp"
 #include "io/text.hpp"
 
@@ -10,8 +11,6 @@
 
 namespace dunlin {
 namespace {
-
-constexpr std::size_t most_sparse_features = 100'000'000;
 
 std::string_view without_comment(std::string_view line) {
   return trimmed(line.substr(0, line.find('#')));
@@ -55,9 +54,8 @@ struct SparseLine {
       const auto index = parse_number<std::uint64_t>(word.substr(0, colon));
       const auto value = signed_number(word.substr(colon + 1));
       if (!index || !value) return excerpt(word) + " is not an index, a colon and a finite number";
-      if (*index > most_sparse_features) {
-        return fmt::format("the index {} is past the limit of {} features", *index,
-                           most_sparse_features);
+      if (*index > most_features) {
+        return fmt::format("the index {} is past the limit of {} features", *index, most_features);
       }
       entries.emplace_back(*index, *value);
     }
@@ -119,7 +117,7 @@ std::string import_libsvm(const ImportRequest& request, hdf5::Writer& out) {
   // As LIBSVM's own tools do, a model ignores the features that it was not trained on.
   const std::size_t last_index =
       request.like ? request.like->features - 1 + request.like->first_index.value_or(1)
-                   : most_sparse_features;
+                   : most_features;
   LineReader lines(request.input);
   CsrWriter x(out);
   hdf5::Array* y = nullptr;

@@ -11,12 +11,6 @@ namespace {
 
 using Row = std::span<const double>;
 
-std::string missing_rule(const ImportRequest& request) {
-  if (request.missing.empty()) return request.like ? request.like->missing : "";
-  return choose<std::string>("missing", request.missing,
-                             {{"drop", "drop"}, {"mean", "mean"}, {"zero", "zero"}});
-}
-
 /// Some of a table's rows, by their lines in the file.
 struct RowList {
   std::size_t count = 0;
@@ -174,7 +168,8 @@ void require_features(const ParsedTable& table, const ImportRequest& request) {
 }  // namespace
 
 std::string import_table(const ImportRequest& request, hdf5::Writer& out) {
-  const std::string rule = missing_rule(request);
+  const std::string rule = request.missing.empty() && request.like ? request.like->missing
+                                                                   : missing_rule(request.missing);
   ParsedTable table = parse_table(request, out.target());
   require_features(table, request);
   const Gaps gaps(table, rule, request.input);

@@ -1,6 +1,6 @@
 #include "io/importer.hpp"
 
-#include "base/fail.hpp"
+#include "base/choice.hpp"
 #include "io/input_stream.hpp"
 
 #include <algorithm>
@@ -16,6 +16,11 @@ struct SourceFormat {
 };
 
 SourceFormat recognise(const Path& input) {
+  if (looks_like_arrays(input)) {
+    return {"a file of arrays",
+            import_arrays,
+            {"a second file", "--no-label", "--x", "--y", "--transpose", "--missing"}};
+  }
   if (looks_like_cifar(input)) return {"CIFAR", import_cifar, {"--part", "--label"}};
   if (std::filesystem::is_directory(input)) return {"a folder of images", import_image_folders, {}};
   const std::string start = InputStream(input).read_text(512);
@@ -71,6 +76,12 @@ Path rereadable(const Path& source, const Draft& copy) {
 }
 
 }  // namespace
+
+std::string missing_rule(const std::string& option) {
+  if (option.empty()) return {};
+  return choose<std::string>("missing", option,
+                             {{"drop", "drop"}, {"mean", "mean"}, {"zero", "zero"}});
+}
 
 std::string import_dataset(const ImportRequest& given, hdf5::Writer& out) {
   require_readable(given.input);

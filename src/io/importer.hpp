@@ -17,8 +17,9 @@ struct ImportRequest {
   std::string y = {};  ///< that of labels
   bool transpose = false;
 
+  std::string missing = {};  ///< drop, mean or zero; by default missing cells are refused
+
   // Of tables. Lists are parted by commas.
-  std::string missing = {};    ///< drop, mean or zero; by default missing cells are refused
   std::string na = {};         ///< more words for a missing cell
   std::string separator = {};  ///< a character, or comma, semicolon, tab or space
   std::string decimal = {};    ///< point or comma
@@ -36,6 +37,9 @@ struct ImportRequest {
 /// the source's order. Returns a few words on what it took, and then a line for each remark.
 std::string import_dataset(const ImportRequest& given, hdf5::Writer& out);
 
+/// drop, mean or zero, in any letter case, or nothing.
+std::string missing_rule(const std::string& option);
+
 // The formats behind it.
 
 /// CSV, with any separator.
@@ -44,6 +48,10 @@ std::string import_table(const ImportRequest& request, hdf5::Writer& out);
 /// Stays sparse.
 std::string import_libsvm(const ImportRequest& request, hdf5::Writer& out);
 bool looks_like_libsvm(const Path& input);
+
+/// NPY, NPZ, and HDF5 as h5py, MATLAB, Julia and NetCDF write it.
+std::string import_arrays(const ImportRequest& request, hdf5::Writer& out);
+bool looks_like_arrays(const Path& input);
 
 /// The format of MNIST, gzipped or not.
 std::string import_idx(const ImportRequest& request, hdf5::Writer& out);

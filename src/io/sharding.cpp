@@ -1,75 +1,133 @@
 #include "io/sharding.hpp"
 
-#include "io/data_file.hpp"
-#include "io/hdf5_writer.hpp"
+#include "data/sparse.hpp"
+#include "io/columns.hpp"
+#include "io/csr_writer.hpp"
 
 #include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 
 namespace dunlin {
 namespace {
 
-/// Streams `from`, and sends each row of the shards in `group` to its file.
-void scatter(const hdf5::Array& from, const std::string& name,
-             std::span<const std::size_t> shard_of_row, Range group,
-             std::deque<hdf5::Writer>& files) {
-  const auto place = [&](std::size_t row) { return shard_of_row[row] - group.first; };
-  std::vector<std::size_t> sizes(group.size);
-  for (std::size_t row = 0; row < from.rows(); ++row) {
-    if (place(row) < group.size) ++sizes[place(row)];
-  }
-  std::vector<const hdf5::Array*> arrays;
-  for (std::size_t i = 0; i < group.size; ++i) {
-    hdf5::Dimensions dimensions = from.dimensions();
-    dimensions[0] = sizes[i];
-    arrays.push_back(&files[i].create(name, from.type(), dimensions));
+/// A dataset in each file, filled block by block with the rows that go there.
+class Scatter {
+ public:
+  Scatter(const std::string& name, hid_t type, hdf5::Dimensions dimensions, const RowPlaces& place,
+          std::span<hdf5::Writer* const> files)
+      : place_(place), piles_(files.size()), written_(files.size()) {
+    std::vector<std::size_t> sizes(files.size() + 1);
+    for (std::size_t row = 0; row < dimensions[0]; ++row)
+      ++sizes[std::min(place(row), files.size())];
+    for (std::size_t i = 0; i < files.size(); ++i) {
+      dimensions[0] = sizes[i];
+      arrays_.push_back(&files[i]->create(name, type, dimensions));
+    }
   }
 
-  const std::size_t bytes = from.row_bytes();
-  const std::size_t block_rows = rows_per_block(bytes);
-  std::vector<char> block;
-  std::vector<std::vector<char>> piles(group.size);
-  std::vector<std::size_t> written(group.size);
-  for (std::size_t first = 0; first < from.rows(); first += block_rows) {
-    const Range rows = Range{0, from.rows()}.piece(first, block_rows);
-    block.resize(rows.size * bytes);
-    from.read(rows, from.type(), block.data());
-    for (std::size_t i = 0; i < rows.size; ++i) {
-      if (place(first + i) >= group.size) continue;
-      std::vector<char>& pile = piles[place(first + i)];
-      pile.insert(pile.end(), &block[i * bytes], &block[i * bytes] + bytes);
+  void write(Range rows, hid_t as, const void* values) {
+    const std::size_t bytes = arrays_[0]->row_size() * H5Tget_size(as);
+    const char* next = static_cast<const char*>(values);
+    for (std::size_t row = rows.first; row < rows.end(); ++row, next += bytes) {
+      const std::size_t i = place_(row);
+      if (i < piles_.size()) piles_[i].insert(piles_[i].end(), next, next + bytes);
     }
-    for (std::size_t i = 0; i < group.size; ++i) {
-      arrays[i]->write({written[i], piles[i].size() / bytes}, from.type(), piles[i].data());
-      written[i] += piles[i].size() / bytes;
-      piles[i].clear();
+    for (std::size_t i = 0; i < piles_.size(); ++i) {
+      const std::vector<char> pile = std::exchange(piles_[i], {});
+      arrays_[i]->write({written_[i], pile.size() / bytes}, as, pile.data());
+      written_[i] += pile.size() / bytes;
     }
+  }
+
+ private:
+  const RowPlaces& place_;
+  std::vector<const hdf5::Array*> arrays_;
+  std::vector<std::vector<char>> piles_;
+  std::vector<std::size_t> written_;
+};
+
+double filled(double value, std::span<const double> fill, std::size_t feature) {
+  return fill.empty() || std::isfinite(value) ? value : fill[feature];
+}
+
+void copy_dense(const SampleArray& x, const RowPlaces& place, std::span<hdf5::Writer* const> files,
+                std::span<const double> fill) {
+  Scatter scatter("x", x.type(), x.dimensions(), place, files);
+  const hid_t as = fill.empty() ? x.type() : H5T_NATIVE_DOUBLE;
+  std::vector<double> block;
+  for (const Range rows : x.blocks({0, x.rows()})) {
+    block.resize(ceil_div(rows.size * x.row_size() * H5Tget_size(as), sizeof(double)));
+    x.read(rows, as, block.data());
+    for (std::size_t i = 0; !fill.empty() && i < block.size(); ++i)
+      block[i] = filled(block[i], fill, i % fill.size());
+    scatter.write(rows, as, block.data());
+  }
+}
+
+void copy_sparse(const SampleArray& x, const RowPlaces& place, std::span<hdf5::Writer* const> files,
+                 std::span<const double> fill) {
+  // The values of a column that repeats may add up to more than a small integer holds.
+  const hid_t type = H5Tget_size(x.type()) < sizeof(float) ? H5T_NATIVE_FLOAT : x.type();
+  std::deque<CsrWriter> writers;
+  for (hdf5::Writer* file : files) writers.emplace_back(*file, type);
+  for (const Range rows : x.blocks({0, x.rows()})) {
+    const Samples block = x.read(rows);
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      const std::size_t i = place(rows.first + row);
+      if (i >= writers.size()) continue;
+      for_each_stored(block, row, [&](std::size_t j, double value) {
+        writers[i].add(static_cast<std::uint32_t>(j), filled(value, fill, j));
+      });
+      writers[i].end_row();
+    }
+  }
+  for (CsrWriter& writer : writers) writer.finish(x.row_size());
+}
+
+void copy_labels(const LabelArray& y, const RowPlaces& place,
+                 std::span<hdf5::Writer* const> files) {
+  Scatter scatter("y", y.type(), {y.rows()}, place, files);
+  const std::size_t step = rows_per_block(sizeof(double));
+  for (std::size_t first = 0; first < y.rows(); first += step) {
+    const Range rows = Range{0, y.rows()}.piece(first, step);
+    scatter.write(rows, H5T_NATIVE_DOUBLE, y.read(rows).data());
   }
 }
 
 void write_group(const DataFile& source, std::span<const std::size_t> shard_of_row, Range group,
                  std::size_t shards, const Path& folder) {
   const std::size_t digits = std::max<std::size_t>(3, fmt::formatted_size("{}", shards - 1));
-  std::deque<hdf5::Writer> files;
+  std::deque<hdf5::Writer> writers;
+  std::vector<hdf5::Writer*> files;
   for (std::size_t shard = group.first; shard < group.end(); ++shard) {
-    files.emplace_back(folder / fmt::format("shard-{:0{}}.h5", shard, digits));
+    files.push_back(&writers.emplace_back(folder / fmt::format("shard-{:0{}}.h5", shard, digits)));
   }
-  scatter(source.x, "x", shard_of_row, group, files);
-  if (source.y) scatter(*source.y, "y", shard_of_row, group, files);
-  const std::vector<std::string> names = source.label_names();
-  const auto dictionary = source.dictionary();
-  const auto atoms = dictionary ? dictionary->read_all<double>() : std::vector<double>();
-  for (hdf5::Writer& file : files) {
-    file.write_list(label_names_dataset, names);
-    if (dictionary) file.write(dictionary_dataset, atoms, dictionary->dimensions());
-    file.commit();
-  }
+  // The place of an earlier group's row wraps around, and so is beyond the last too.
+  copy_rows(
+      source, [&](std::size_t row) { return shard_of_row[row] - group.first; }, files);
+  for (hdf5::Writer& file : writers) file.commit();
 }
 
 }  // namespace
+
+void copy_rows(const DataFile& source, const RowPlaces& place, std::span<hdf5::Writer* const> files,
+               std::span<const double> fill) {
+  (source.x.sparse() ? copy_sparse : copy_dense)(source.x, place, files, fill);
+  if (source.y) copy_labels(*source.y, place, files);
+  const std::vector<std::string> names = source.label_names();
+  const auto columns = read_columns(source.file);
+  const auto dictionary = source.dictionary();
+  const auto atoms = dictionary ? dictionary->read_all<double>() : std::vector<double>();
+  for (hdf5::Writer* file : files) {
+    file->write_list(label_names_dataset, names);
+    if (columns) write_columns(*file, *columns);
+    if (dictionary) file->write(dictionary_dataset, atoms, dictionary->dimensions());
+  }
+}
 
 void write_shards(const DataSource& source, std::span<const std::size_t> shard_of_row,
                   std::size_t shards, const Path& folder) {

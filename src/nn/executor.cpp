@@ -41,11 +41,11 @@ Executor::Executor(Plan plan, std::size_t batch, Device& device, Kernels& kernel
   }
 }
 
-void Executor::initialize(Vector& x, std::uint64_t seed) const {
+void initialize(const Plan& plan, Vector& x, std::uint64_t seed) {
   constexpr std::size_t chunk = 1 << 16;
   Random random(seed, Stream::parameters);
   std::vector<double> values;
-  for (const auto& [parameters, centre, spread] : plan_.initializations) {
+  for (const auto& [parameters, centre, spread] : plan.initializations) {
     for (std::size_t first = parameters.first; first < parameters.end(); first += chunk) {
       values.resize(parameters.piece(first, chunk).size);
       for (double& value : values) value = centre + spread * (2 * random.uniform() - 1);

@@ -6,15 +6,16 @@
 
 namespace dunlin::nn {
 
+/// Draws x₀, which depends on the seed alone.
+void initialize(const Plan& plan, Vector& x, std::uint64_t seed);
+
 /// Runs a plan on a device, in one arena.
 class Executor final : public Model {
  public:
   Executor(Plan plan, std::size_t batch, Device& device, Kernels& kernels);
 
   std::size_t parameters() const { return plan_.parameters; }
-
-  /// Draws x₀, which depends on the seed alone.
-  void initialize(Vector& x, std::uint64_t seed) const;
+  const Plan& plan() const { return plan_; }
 
   std::size_t capacity() const override { return capacity_; }
   std::size_t outputs() const override { return last().shape.size(); }

@@ -41,8 +41,9 @@ TEST_F(BadInput, AFileOfAnotherFormat) {
 }
 
 TEST_F(BadInput, AMissingDataset) {
-  EXPECT_THAT(refusal("good.h5 --x images"),
-              HasSubstr("good.h5 has no dataset /images; it holds /x, /y"));
+  EXPECT_THAT(
+      refusal("good.h5 --x images"),
+      testing::ContainsRegex("good.h5 has no dataset /images; it holds /x .[0-9]+, 4., /y"));
 }
 
 TEST_F(BadInput, ANaNInOneShard) {

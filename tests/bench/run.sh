@@ -7,6 +7,7 @@
 #   tests/bench/run.sh slow-link [overlap|accuracy]    over TCP at a limited rate; it needs iproute2
 #   tests/bench/run.sh dictionaries [N...]       whole fits beside NumPy and scikit-learn
 #   tests/bench/run.sh denoising [large]         beside the overlapping DCT; it needs GNU time
+#   tests/bench/run.sh sparse                    a million features, beside SciPy and scikit-learn
 #
 # It needs micromamba, for the peers' Python, and Debian's dataset-fashion-mnist.
 set -euo pipefail
@@ -28,6 +29,8 @@ if [[ ${1:-} == subgradients ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/subgradients.py" "$(command -v dunlin-dsgd)" "${@:2}"
 elif [[ ${1:-} == dictionaries ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/dictionaries.py" "$inputs" "${@:2}"
+elif [[ ${1:-} == sparse ]]; then
+  exec "$DUNLIN_PEERS/bin/python" "$here/sparse.py" "$inputs"
 elif [[ ${1:-} == denoising ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/denoising.py" "${@:2}"
 elif [[ ${1:-} == slow-link ]]; then

@@ -28,7 +28,7 @@ struct Trial {
         outputs(count * model.outputs()),
         slopes(normals(outputs.size(), random)) {
     std::iota(rows.begin(), rows.end(), 0);
-    model.initialize(x, 1);
+    nn::initialize(model.plan(), x, 1);
     Numbers values = x.to_host();
     for (double& value : values) value += 0.02 * random.normal();
     x.write(values);
