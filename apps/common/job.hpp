@@ -41,8 +41,16 @@ class Job {
   /// Claims the folder, with the options as they now stand. False if this run has finished before.
   bool begin();
 
-  Observer observer();
-  CheckpointOptions checkpoints() const;
+  /// Runs a Training or a Learning. The folder keeps the message of one that diverges.
+  template <class Solver>
+  auto run(Solver& solver) {
+    try {
+      return std::move(solver).run(observer(), checkpoints());
+    } catch (const Error& error) {
+      if (folder_ && error.status() == Status::diverged) folder_->note_divergence(error.what());
+      throw;
+    }
+  }
 
   /// A line for the user, from one rank.
   void say(const std::string& line) {
@@ -59,6 +67,8 @@ class Job {
  private:
   const Communicator& comm() const { return agent_->comm(); }
   Claim claim() const;
+  Observer observer();
+  CheckpointOptions checkpoints() const;
   void on_root(const std::function<void()>& work) const;
 
   Stopwatch clock_;

@@ -65,7 +65,7 @@ void learn(const Arguments& arguments) {
   options = learning.options();
   if (!job.begin()) return;
 
-  const LearnResult result = std::move(learning).run(job.observer(), job.checkpoints());
+  const LearnResult result = job.run(learning);
   qualify(job, result.summary);
   job.finish(result.summary,
              [&](hdf5::Writer& file) {

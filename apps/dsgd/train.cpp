@@ -76,7 +76,7 @@ void train(const Arguments& arguments) {
     job.say("From --init zeros no gradient passes a ReLU, so only the last biases will learn.");
   }
 
-  const TrainResult result = std::move(training).run(job.observer(), job.checkpoints());
+  const TrainResult result = job.run(training);
   job.finish(result.summary,
              [&](hdf5::Writer& file) { write_model(file, result, job.stored_type()); },
              result.own_parameters, {result.parameters.size()});

@@ -29,4 +29,12 @@ FolderLock::FolderLock(const Path& folder)
 
 FolderLock::~FolderLock() { close(descriptor_); }
 
+bool FolderLock::is_held(const Path& folder) {
+  const int descriptor = open((folder / ".lock").c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  const bool held = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(descriptor);
+  return held;
+}
+
 }  // namespace dunlin

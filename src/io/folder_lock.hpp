@@ -13,6 +13,9 @@ class FolderLock {
   FolderLock(const FolderLock&) = delete;
   FolderLock& operator=(const FolderLock&) = delete;
 
+  /// Whether a job holds the folder now. It changes nothing there.
+  static bool is_held(const Path& folder);
+
  private:
   int descriptor_;
 };

@@ -26,7 +26,7 @@ std::string lines_of(const Graph& graph, const std::vector<Point>& at, double ra
   }
   return fmt::format(R"(<g stroke="#567" stroke-width="{:.2f}" stroke-opacity="{}"{}>)"
                      "\n{}</g>\n",
-                     std::clamp(radius / 10, 0.3, 1.5), count > 1000 ? 0.3 : 0.8,
+                     std::clamp(radius / 10, 0.3, 3.0), count > 1000 ? 0.3 : 0.8,
                      graph.directed() ? R"svg( marker-end="url(#arrow)")svg" : "", lines);
 }
 
@@ -35,7 +35,7 @@ std::string lines_of(const Graph& graph, const std::vector<Point>& at, double ra
 std::string graph_picture(const Topology& topology) {
   const Graph graph =
       topology.period == Topology::never_repeats ? topology.at(0) : topology.support;
-  const double radius = std::clamp(90 / std::sqrt(graph.agents()), 1.0, 18.0);
+  const double radius = std::clamp(90 / std::sqrt(graph.agents()), 1.0, 32.0);
   std::vector<Point> at = lay_out_graph(graph);
   for (Point& point : at) point = Point(canvas, canvas) / 2.0 + (canvas / 2 - radius - 10) * point;
   std::string svg = fmt::format(

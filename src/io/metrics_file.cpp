@@ -4,14 +4,16 @@
 
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <sstream>
+#include <utility>
 
 namespace dunlin {
 namespace {
 
 std::vector<std::string> cells_of(const std::string& line) {
   std::vector<std::string> cells;
-  std::istringstream stream(line);
+  std::istringstream stream(line.substr(0, line.find('\r')));
   for (std::string cell; std::getline(stream, cell, ',');) cells.push_back(cell);
   return cells;
 }
@@ -57,6 +59,28 @@ void MetricsFile::append(const Metrics& row) {
 
 void MetricsFile::sync() const {
   if (!sync_to_disk(path_)) cannot_write(path_);
+}
+
+MetricsTable read_metrics(const Path& path, const std::function<bool(std::size_t)>& wanted) {
+  if (!std::filesystem::is_regular_file(path)) return {};
+  require_readable(path);
+  std::ifstream file(path);
+  std::string line;
+  if (!std::getline(file, line) || file.eof()) return {};
+  MetricsTable table{cells_of(line), {}};
+  const auto add = [&](const std::string& text) {
+    const std::vector<std::string> cells = cells_of(text);
+    if (cells.size() != table.names.size()) return;
+    std::vector<double>& row = table.rows.emplace_back();
+    for (const std::string& cell : cells) row.push_back(parse_number<double>(cell).value_or(NAN));
+  };
+  std::string last;
+  for (std::size_t index = 0; std::getline(file, line) && !file.eof(); ++index) {
+    if (wanted(index)) add(std::exchange(line, {}));
+    last.swap(line);
+  }
+  add(last);
+  return table;
 }
 
 }  // namespace dunlin

@@ -5,6 +5,7 @@
 #include "io/files.hpp"
 
 #include <fstream>
+#include <functional>
 
 namespace dunlin {
 
@@ -24,5 +25,14 @@ class MetricsFile {
   std::size_t kept_;
   std::ofstream file_;
 };
+
+struct MetricsTable {
+  std::vector<std::string> names;
+  std::vector<std::vector<double>> rows;  ///< NaN for a cell that is no number
+};
+
+/// The whole rows whose index is `wanted`, and the last one. A job may be writing the file, or not
+/// have made it yet.
+MetricsTable read_metrics(const Path& path, const std::function<bool(std::size_t)>& wanted);
 
 }  // namespace dunlin

@@ -5,14 +5,14 @@
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
+#include <fstream>
+
 namespace dunlin {
 namespace {
 
 namespace fs = std::filesystem;
 
 constexpr std::int64_t format_version = 1;
-
-Path summary_path(const Path& run) { return run / "summary.json"; }
 
 void list_differences(const Settings& there, const Settings& here,
                       const std::set<std::string>& free, std::vector<std::string>& differences) {
@@ -95,6 +95,18 @@ Settings earlier_choices(const Path& folder, Claim claim) {
   return difference_from(stored, with_format(claim)).empty() ? choices : Settings{};
 }
 
+std::optional<Metrics> read_summary(const Path& run) {
+  if (!fs::is_regular_file(summary_path(run))) return std::nullopt;
+  const auto json = nlohmann::ordered_json::parse(read_file(summary_path(run)), nullptr, false);
+  if (!json.is_object()) refuse("{} is damaged", summary_path(run).string());
+  Metrics summary;
+  for (const auto& [name, value] : json.items()) {
+    if (value.is_number()) summary.push_back({name, value.get<double>()});
+    if (value.is_boolean()) summary.push_back({name, value.get<bool>()});
+  }
+  return summary;
+}
+
 // The first look changes nothing, not even for the lock. Only the second one is safe from other
 // jobs.
 RunFolder::RunFolder(Path folder, Claim claim)
@@ -110,7 +122,7 @@ RunFolder::Holds RunFolder::inspect() const {
   const bool is_run = fs::exists(config_path(folder_), ignored);
   const Config stored = is_run ? stored_config(config_path(folder_)) : Config{};
   for (const auto path :
-       {summary_path, result_path, picture_path, metrics_path, checkpoints_path}) {
+       {summary_path, result_path, picture_path, divergence_path, metrics_path, checkpoints_path}) {
     if (path == checkpoints_path && fs::is_empty(path(folder_), ignored)) continue;
     require_replaceable(path(folder_), claim_.overwrite || is_run, claim_.inputs);
   }
@@ -126,11 +138,15 @@ RunFolder::Holds RunFolder::inspect() const {
 
 // The summary goes first, so that a run that is being replaced never looks finished.
 void RunFolder::begin() {
-  for (const auto path : {summary_path, result_path, picture_path, config_path}) {
+  for (const auto path : {summary_path, result_path, picture_path, divergence_path, config_path}) {
     if (path != config_path) fs::remove(path(folder_));
     Draft::remove_abandoned(path(folder_));
   }
   write_file(config_path(folder_), to_toml(claim_.config));
+}
+
+void RunFolder::note_divergence(std::string_view message) const {
+  std::ofstream(divergence_path(folder_)) << message << '\n';
 }
 
 void RunFolder::finish(const Metrics& summary) {

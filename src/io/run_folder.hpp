@@ -10,13 +10,18 @@
 namespace dunlin {
 
 inline Path config_path(const Path& run) { return run / "config.toml"; }
+inline Path summary_path(const Path& run) { return run / "summary.json"; }
 inline Path result_path(const Path& run) { return run / "result.h5"; }
 inline Path metrics_path(const Path& run) { return run / "metrics.csv"; }
 inline Path picture_path(const Path& run) { return run / "atoms.png"; }
+inline Path divergence_path(const Path& run) { return run / "diverged.txt"; }
 inline Path checkpoints_path(const Path& run) { return run / "checkpoints"; }
 
 /// The result.h5 of a run's folder, which may also be named itself. It refuses a run without one.
 Path finished_result(const Path& run);
+
+/// The numbers and truth values of summary.json, or nothing for a run that has not finished.
+std::optional<Metrics> read_summary(const Path& run);
 
 /// A run's claim to a folder.
 struct Claim {
@@ -52,6 +57,9 @@ class RunFolder {
 
   /// Clears what has ended, and writes config.toml. Another run's checkpoints must be gone by then.
   void begin();
+
+  /// Never fails, since the other ranks are leaving with the same message.
+  void note_divergence(std::string_view message) const;
 
   /// Writes summary.json, which marks the run as finished.
   void finish(const Metrics& summary);
