@@ -19,4 +19,10 @@ target_link_libraries(dunlin-data PRIVATE dunlin_command_line)
 add_executable(dunlin-graph graph.cpp)
 target_link_libraries(dunlin-graph PRIVATE dunlin_command_line)
 
-install(TARGETS dunlin-dsgd dunlin-dmsp dunlin-data dunlin-graph)
+file(GLOB report_sources CONFIGURE_DEPENDS report/*.cpp)
+add_executable(dunlin-report ${report_sources})
+target_link_libraries(dunlin-report PRIVATE dunlin_command_line)
+# Its small files share their headers, and compile several times faster as one.
+set_target_properties(dunlin-report PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+
+install(TARGETS dunlin-dsgd dunlin-dmsp dunlin-data dunlin-graph dunlin-report)

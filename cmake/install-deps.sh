@@ -11,9 +11,11 @@ debian=(g++ cmake ninja-build pkg-config openmpi-bin libopenmpi-dev libeigen3-de
   libutf8proc-dev)
 # Dunlin builds and runs without these.
 debian_extras=(dataset-fashion-mnist hdf5-plugin-lzf)
+# It would displace another of Debian's gnuplots.
+command -v gnuplot >/dev/null || debian_extras+=(gnuplot-nox)
 conda=(c-compiler cxx-compiler cmake ninja pkg-config openmpi eigen openblas 'liblapacke=*=*openblas'
   hdf5 'onednn=*=omp*' libhwy fmt cli11 nlohmann_json tomlplusplus zlib libarchive libpng
-  libjpeg-turbo libutf8proc gtest gmock)
+  libjpeg-turbo libutf8proc gtest gmock gnuplot)
 
 installed() {
   for package; do

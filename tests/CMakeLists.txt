@@ -14,7 +14,7 @@ target_link_libraries(library-tests PRIVATE dunlin_test_support)
 target_link_libraries(command-tests PRIVATE dunlin_test_support GTest::gmock_main)
 target_compile_definitions(command-tests PRIVATE
   DUNLIN_ROOT="${PROJECT_SOURCE_DIR}" DUNLIN_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-add_dependencies(command-tests dunlin-dsgd dunlin-dmsp dunlin-data dunlin-graph)
+add_dependencies(command-tests dunlin-dsgd dunlin-dmsp dunlin-data dunlin-graph dunlin-report)
 set_target_properties(library-tests command-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
@@ -44,7 +44,7 @@ foreach(instructions AVX2 SSE41)
   dunlin_test(kernels-${instructions} ${CMAKE_COMMAND} -E env ONEDNN_MAX_CPU_ISA=${instructions}
               ${launch} 1 ${tests} --gtest_filter=Cpu*:Network*)
 endforeach()
-foreach(suite BadInput DataTool Import Train Learn RunFolder Faults StartFrom Formats Graphs
+foreach(suite Report BadInput DataTool Import Train Learn RunFolder Faults StartFrom Formats Graphs
               DictionaryTools Reference)
   dunlin_test(commands-${suite} command-tests --gtest_filter=${suite}.*)
 endforeach()

@@ -64,16 +64,19 @@ void declare(CLI::App& parser, const Option& option, Settings& given) {
   }
   const std::string help =
       initial ? fmt::format("{} [{}]", option.help, to_text(*initial)) : option.help;
-  if (initial && std::holds_alternative<std::vector<std::int64_t>>(*initial)) {
+  const bool named = option.kind == Option::Kind::value;
+  if (option.kind == Option::Kind::positionals ||
+      (initial && std::holds_alternative<std::vector<std::int64_t>>(*initial))) {
     const auto store_list = [=](const std::vector<std::string>& words) {
-      store(fmt::format("{}", fmt::join(words, ",")));
+      store(fmt::format("{}", fmt::join(words, std::string(1, named ? ',' : '\0'))));
     };
-    parser.add_option_function<std::vector<std::string>>(dashed, store_list, help)
+    parser
+        .add_option_function<std::vector<std::string>>(named ? dashed : option.name, store_list,
+                                                       help)
         ->type_name(option.placeholder);
     return;
   }
   using Policy = CLI::MultiOptionPolicy;
-  const bool named = option.kind == Option::Kind::value;
   parser.add_option_function<std::string>(named ? dashed : option.name, store, help)
       ->type_name(option.placeholder)
       ->multi_option_policy(option.placeholder.ends_with(",...") ? Policy::Join

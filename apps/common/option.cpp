@@ -110,6 +110,15 @@ Option positional(const std::string& name, const std::string& help, std::string&
   return result;
 }
 
+Option positionals(const std::string& name, const std::string& help,
+                   std::vector<std::string>& target) {
+  const auto set = [&target](const std::string& text) {
+    std::istringstream words(text);
+    for (std::string word; std::getline(words, word, '\0');) target.push_back(word);
+  };
+  return {name, "", help, set, [] { return std::nullopt; }, Option::Kind::positionals};
+}
+
 void apply(const Options& options, const Settings& settings, std::string_view source) {
   for (const auto& [name, value] : settings) {
     const Option& option = find(options, name, source);

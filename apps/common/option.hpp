@@ -14,8 +14,9 @@ namespace dunlin::app {
 struct Option {
   enum class Kind {
     value,
-    flag,       ///< --name or --no-name
-    positional  ///< named in capitals
+    flag,        ///< --name or --no-name
+    positional,  ///< named in capitals
+    positionals  ///< any number of them, which a setting parts by null characters
   };
 
   std::string name;
@@ -42,6 +43,8 @@ Option option(const std::string& name, const std::string& placeholder, const std
 
 Option flag(const std::string& name, const std::string& help, bool& target);
 Option positional(const std::string& name, const std::string& help, std::string& target);
+Option positionals(const std::string& name, const std::string& help,
+                   std::vector<std::string>& target);
 
 inline Option unrecorded(Option option) {
   option.recorded = false;

@@ -1,0 +1,97 @@
+#include "report/options.hpp"
+
+#include <dunlin/gossip/gossip.hpp>
+
+#include "base/choice.hpp"
+#include "io/run_folder.hpp"
+#include "report/text.hpp"
+
+namespace dunlin::report {
+namespace {
+
+/// What a run of a release without these options had.
+Settings later_defaults(const Run& run) {
+  const GossipOptions gossip;
+  Settings all{{"directed", false}, {"time-varying", false}, {"chebyshev", gossip.chebyshev}};
+  if (run.fact("solver") != "train") return all;
+  all.insert({{"rounds", gossip.rounds},
+              {"local-steps", gossip.local_steps},
+              {"compress", gossip.compress},
+              {"precondition", "off"}});
+  return all;
+}
+
+std::string checksum_behind(const Run& run, const std::string& option) {
+  if (option == "data") return run.fact("training-data") + run.fact("samples");
+  if (option == "test") return run.fact("test-data");
+  if (option == "start-from") return run.fact("start");
+  return option == "topology" ? run.fact("graph") : "";
+}
+
+/// Equal choices read alike, and paths lose the folders that they share.
+OptionColumn column_of(const std::string& name, const std::vector<RunOptions>& experiments) {
+  std::map<std::string, std::string> texts;
+  std::vector<Path> files;
+  for (const RunOptions& options : experiments) {
+    if (!options.contains(name)) continue;
+    const Choice& choice = options.at(name);
+    if (texts.emplace(choice.identity, choice.text).second && choice.is_file)
+      files.push_back("/" / Path(choice.text));
+  }
+  const Path parent = files.empty() ? Path() : common_parent(files);
+  OptionColumn column{name, {}};
+  for (const RunOptions& options : experiments) {
+    std::string& value = column.values.emplace_back();
+    if (!options.contains(name)) continue;
+    value = texts.at(options.at(name).identity);
+    if (options.at(name).is_file) value = ("/" / Path(value)).lexically_relative(parent);
+  }
+  return column;
+}
+
+}  // namespace
+
+RunOptions options_of(const Run& run) {
+  const Settings filled_in = filled_in_options(run.config);
+  RunOptions options{{"agents", {run.fact("agents"), run.fact("agents")}}};
+  for (const auto& [name, value] : run.config.options) {
+    const std::string checksum = checksum_behind(run, name);
+    const std::string text = to_text(value);
+    options[name] = {text, checksum.empty() ? lower_case(text) : checksum, !checksum.empty(),
+                     filled_in.contains(name)};
+  }
+  for (const auto& [name, value] : later_defaults(run)) {
+    options.insert({name, {to_text(value), to_text(value)}});
+  }
+  for (const char* name : {"seed", "out", "time-limit", "checkpoint-every", "save-agents"}) {
+    options.erase(name);
+  }
+  return options;
+}
+
+bool same_experiment(const RunOptions& a, const RunOptions& b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const auto& x, const auto& y) {
+    return x.first == y.first &&
+           (x.second.identity == y.second.identity || (x.second.filled_in && y.second.filled_in));
+  });
+}
+
+bool OptionColumn::differs() const {
+  return std::adjacent_find(values.begin(), values.end(), std::not_equal_to()) != values.end();
+}
+
+std::vector<OptionColumn> option_columns(const std::vector<RunOptions>& experiments) {
+  std::vector<std::string> names{"method", "model", "loss", "topology", "agents"};
+  std::set<std::string> rest;
+  for (const RunOptions& options : experiments) {
+    for (const auto& entry : options) rest.insert(entry.first);
+  }
+  std::erase_if(names, [&](const std::string& name) { return rest.erase(name) == 0; });
+  names.insert(names.end(), rest.begin(), rest.end());
+  std::vector<OptionColumn> columns;
+  columns.reserve(names.size());
+  for (const std::string& name : names) columns.push_back(column_of(name, experiments));
+  return columns;
+}
+
+}  // namespace dunlin::report
