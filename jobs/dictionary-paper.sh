@@ -3,8 +3,8 @@
 #
 #   jobs/dictionary-paper.sh OUT [IMAGE]
 #
-# It writes OUT/table.md, and with gnuplot OUT/rounds.svg and a comparison with the baselines for
-# synthetic data and for the patches of IMAGE. LAUNCH starts the agents, as "srun -n 36"; by default
+# It writes OUT/table.md, and a page and an SVG each for the rounds and for the baselines, on
+# synthetic data and on the patches of IMAGE. LAUNCH starts the agents, as "srun -n 36"; by default
 # they share this machine. The same command again goes on where it stopped.
 set -euo pipefail
 # shellcheck source=jobs/environment.sh
@@ -64,23 +64,22 @@ compare() {
   learn "$1/destiny" "${common[@]}" --method destiny --iterations 200
 }
 
-# draw FILE FOLDER RUNS TITLES COLUMN
+# draw NAME COLUMN RUNS...: the experiments go on without gnuplot.
 draw() {
-  command -v gnuplot >/dev/null || return 0
-  (cd "$2" && gnuplot -c "$root/jobs/dictionary-paper.gnuplot" "${@:3}") >"$1"
+  dunlin-report "${@:3}" --out "$1.html" --overwrite || return 0
+  dunlin-report "${@:3}" --out "$1.svg" --overwrite --metrics "$2" --against iterations,bytes,time
 }
 
 table | tee table.md
 learn table/25-0.3-0.2/default --data "$(signals 25 0.3 0)" --orthogonal --iterations 30 --refine 0 \
   --topology erdos-renyi:0.2 --directed --time-varying
-draw rounds.svg table/25-0.3-0.2 "1-0 2-0 3-0 5-0 default" "T=1 T=2 T=3 T=5 default" recovery_error
+draw rounds recovery_error table/25-0.3-0.2/{{1,2,3,5}-0,default}
 
-methods=("paper default cloud-ksvd d4l destiny" "DMSP default Cloud-K-SVD D4L DESTINY")
 compare synthetic --data "$(signals 25 0.3 0)"
-draw synthetic.svg synthetic "${methods[@]}" recovery_error
+draw synthetic recovery_error synthetic
 if [[ -n $image ]]; then
   [[ -e data/patches.h5 ]] || dunlin-data patches "$image" --stride 4 --remove-means --out data/patches.h5
   compare image --data data/patches.h5 --score 6
-  draw image.svg image "${methods[@]}" approximation_error
+  draw image approximation_error image
 fi
 echo "The table, of errors in % after 15 and 30 iterations, and the plots are in $PWD."

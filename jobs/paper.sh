@@ -13,10 +13,8 @@ set -euo pipefail
 source "$(dirname "$0")/environment.sh"
 
 draw() {
-  command -v gnuplot >/dev/null || { echo "Install gnuplot and run $0 --plots $1 for the plots." && return; }
   for folder in "$1"/cifar*/; do
-    (cd "$folder" && gnuplot "$root/jobs/paper.gnuplot" >plots.svg)
-    echo "The plots are in ${folder}plots.svg."
+    for file in report.html plots.svg; do dunlin-report "$folder" --out "$folder$file" --overwrite || return; done
   done
 }
 if [[ ${1:-} == --plots ]]; then
@@ -57,5 +55,5 @@ for set in "${sets[@]}"; do
     done
   done
 done
-draw "$out"
+draw "$out" || echo "The runs are whole, and $0 --plots $out draws them."
 exit "$status"

@@ -8,7 +8,7 @@ here=$(dirname "$0")
 "$here/../cmake/install-deps.sh"
 # shellcheck source=jobs/environment.sh
 source "$here/environment.sh"
-build release --target dunlin-dsgd dunlin-dmsp dunlin-data
+build release --target dunlin-dsgd dunlin-dmsp dunlin-data dunlin-report
 
 out=${1:-$root/runs/quickstart}
 fashion=${FASHION_MNIST:-/usr/share/datasets/fashion-mnist}
@@ -33,5 +33,8 @@ on_this_machine 4 dunlin-dsgd train --data "$train" --test "$test" --method dsig
 echo "== Learning a dictionary"
 once "$out/data/signals.h5" synth --dimension 50 --samples 20000 --sparsity 0.3 --condition 10
 on_this_machine 4 dunlin-dmsp learn --data "$out/data/signals.h5" --out "$out/dictionary" --overwrite
+
+echo "== Drawing both"
+dunlin-report "$run" "$out/dictionary" --out "$out/report.html" --overwrite || echo "Going on without the report."
 
 echo "== Done. See summary.json, metrics.csv and result.h5 in $run and $out/dictionary."
