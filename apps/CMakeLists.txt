@@ -24,5 +24,3 @@ add_executable(dunlin-report ${report_sources})
 target_link_libraries(dunlin-report PRIVATE dunlin_command_line)
 # Its small files share their headers, and compile several times faster as one.
 set_target_properties(dunlin-report PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-
-install(TARGETS dunlin-dsgd dunlin-dmsp dunlin-data dunlin-graph dunlin-report)

@@ -1,6 +1,5 @@
 # cmake/install-deps.sh installs all of these.
-set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI 3 REQUIRED COMPONENTS CXX)
+find_package(MPI 3 REQUIRED COMPONENTS C CXX)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(ZLIB REQUIRED)

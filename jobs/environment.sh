@@ -8,14 +8,20 @@ dunlin_prefix=${DUNLIN_PREFIX:-$root/build/deps}
 if [[ -f $dunlin_prefix/.complete ]]; then
   export PATH=$dunlin_prefix/bin:$PATH CMAKE_PREFIX_PATH=$dunlin_prefix
   export CC=$dunlin_prefix/bin/cc CXX=$dunlin_prefix/bin/c++
+  [[ ! -x $dunlin_prefix/bin/gfortran ]] || export FC=$dunlin_prefix/bin/gfortran
 fi
-export PATH=${DUNLIN_BIN:-$root/build/release/bin}:$PATH
+# These scripts lie in a checkout, or are installed in PREFIX/share/dunlin.
+dunlin_bin=$root/build/release/bin
+[[ -f $root/CMakeLists.txt ]] || dunlin_bin=${root%/*/*}/bin
+export PATH=${DUNLIN_BIN:-$dunlin_bin}:$PATH
 
 # on_this_machine RANKS COMMAND...: as root too, with more ranks than cores, in shared memory.
+# The variables are Open MPI's, of versions 4 and 5. MPICH needs none.
 on_this_machine() {
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 \
     OMPI_MCA_btl=^tcp,openib,ofi,uct OMPI_MCA_osc=sm \
-    mpirun --oversubscribe --bind-to none -n "$@"
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
+    "${DUNLIN_MPIRUN:-mpirun}" --bind-to none -n "$@"
 }
 
 # build [PRESET] [CMAKE-BUILD-OPTIONS...]

@@ -1,3 +1,11 @@
+# All that a user's compiler sees.
+add_library(dunlin_headers INTERFACE)
+target_include_directories(dunlin_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(dunlin_headers INTERFACE $<BUILD_INTERFACE:MPI::MPI_CXX>)
+if(PROJECT_IS_TOP_LEVEL OR inside_cxx_project)
+  target_compile_features(dunlin_headers INTERFACE cxx_std_20)
+endif()
+
 # What the library, its executables and its tests share, and its users do not see.
 add_library(dunlin_internal INTERFACE)
 target_include_directories(dunlin_internal INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -12,22 +20,16 @@ target_link_libraries(dunlin_internal INTERFACE
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(dunlin STATIC ${sources})
 add_library(dunlin::static ALIAS dunlin)
-target_compile_features(dunlin PUBLIC cxx_std_20)
-target_include_directories(dunlin PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(dunlin PUBLIC MPI::MPI_CXX PRIVATE dunlin_internal)
+target_link_libraries(dunlin PUBLIC dunlin_headers PRIVATE $<BUILD_INTERFACE:dunlin_internal>)
 
 if(BUILD_SHARED_LIBS)
   # The same objects again. Linking the static library adds only what they depend on.
   set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
   add_library(dunlin_shared SHARED $<TARGET_OBJECTS:dunlin>)
   add_library(dunlin::dunlin ALIAS dunlin_shared)
-  target_compile_features(dunlin_shared PUBLIC cxx_std_20)
-  target_include_directories(dunlin_shared PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(dunlin_shared PUBLIC MPI::MPI_CXX PRIVATE dunlin)
+  target_link_libraries(dunlin_shared PUBLIC dunlin_headers PRIVATE dunlin)
   target_link_options(dunlin_shared PRIVATE LINKER:--as-needed,--version-script=${exports})
-  # Until 1.0, each minor version may change the binary interface.
-  set_target_properties(dunlin_shared PROPERTIES OUTPUT_NAME dunlin LINK_DEPENDS ${exports}
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  set_target_properties(dunlin_shared PROPERTIES OUTPUT_NAME dunlin LINK_DEPENDS ${exports})
 else()
   add_library(dunlin::dunlin ALIAS dunlin)
 endif()

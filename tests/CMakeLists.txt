@@ -25,8 +25,9 @@ target_compile_options(command-tests PRIVATE -O0)
 function(dunlin_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
   # Open MPI never frees some of its own memory.
-  set_tests_properties(${name} PROPERTIES TIMEOUT 400 ENVIRONMENT
-    "DUNLIN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};ASAN_OPTIONS=detect_leaks=0;GTEST_BRIEF=1;GTEST_COLOR=no")
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0 GTEST_BRIEF=1 GTEST_COLOR=no
+    DUNLIN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} DUNLIN_MPIRUN=${MPIEXEC_EXECUTABLE})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 400)
 endfunction()
 
 set(launch ${CMAKE_CURRENT_SOURCE_DIR}/support/launch.sh)

@@ -34,7 +34,7 @@ without_times() { cut -d, -f "$timeless" "$1/metrics.csv"; }
 
 # One rank, the launcher, or all of them, as when a node loses power.
 kill_some() {
-  local own="^dunlin-d.* --out $work/run" launcher="^mpirun .* --out $work/run" pids
+  local own="^dunlin-d.* --out $work/run" launcher="^[^ ]*(mpirun|mpiexec|prterun)[^ ]* .* --out $work/run" pids
   mapfile -t pids < <(pgrep -f "$own")
   ((${#pids[@]} > 0)) || return 0
   case $((RANDOM % 3)) in

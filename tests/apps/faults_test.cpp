@@ -80,7 +80,7 @@ TEST_F(Faults, AFailedAllocationOnOneRank) {
   GTEST_SKIP() << "the sanitizer needs all the address space";
 #endif
   write_file(folder / "tight.sh",
-             "[ $OMPI_COMM_WORLD_RANK = 1 ] && ulimit -v 1000000; exec \"$@\"");
+             "[ ${PMIX_RANK:-$PMI_RANK} = 1 ] && ulimit -v 1000000; exec \"$@\"");
   EXPECT_THAT(
       message(
           mpirun(2) + "sh tight.sh dunlin-dsgd train --data data.h5 --hidden 12000,12000 --out run",

@@ -61,6 +61,9 @@ TEST_F(Train, ThePresetIsThePapersProtocolAndOptionsOverrideIt) {
 }
 
 TEST_F(Train, ATerminalGetsABarWithTheTimeLeft) {
+#ifndef OPEN_MPI
+  GTEST_SKIP() << "other launchers give a rank no terminal";
+#endif
   write_table("data.h5", 600);
   write_file(folder / "train.sh", mpirun(2) + "dunlin-dsgd train --data data.h5 --epochs 3");
   EXPECT_THAT(succeed("script -qec 'sh train.sh' /dev/null"),

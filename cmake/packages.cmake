@@ -1,0 +1,28 @@
+# `cpack` in the build folder writes a tarball and, where Debian's tools are, a .deb.
+set(CPACK_GENERATOR TGZ)
+find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(DPKG_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_CONTACT "The maintainers of Dunlin")
+set(CPACK_PACKAGE_FILE_NAME dunlin-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_DESCRIPTION "Solvers and a library for decentralised training and dictionary learning over MPI.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_IGNORE_FILES /\\.git/ ^${PROJECT_SOURCE_DIR}/build/ ^${PROJECT_SOURCE_DIR}/runs/)
+set(CPACK_VERBATIM_VARIABLES ON)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+# What no executable shows: the launcher, the mpi.h that our headers include, and the plots.
+if(MPI_CXX_LIBRARIES MATCHES mpich)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "mpich, libmpich-dev")
+else()
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, libopenmpi-dev")
+endif()
+string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", gnuplot-nox | gnuplot")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS hdf5-plugin-lzf)
+
+include(CPack)

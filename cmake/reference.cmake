@@ -1,0 +1,18 @@
+# The target `reference` writes reference/index.html from the public headers.
+find_package(Doxygen QUIET)
+if(DOXYGEN_FOUND)
+  set(DOXYGEN_PROJECT_NAME Dunlin)
+  set(DOXYGEN_HTML_OUTPUT reference)
+  set(DOXYGEN_USE_MDFILE_AS_MAINPAGE ${PROJECT_SOURCE_DIR}/docs/library.md)
+  set(DOXYGEN_STRIP_FROM_PATH ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR})
+  set(DOXYGEN_STRIP_FROM_INC_PATH ${PROJECT_SOURCE_DIR}/include)
+  set(DOXYGEN_PREDEFINED DUNLIN_API= DUNLIN_HIDDEN=)
+  foreach(setting EXTRACT_ALL MACRO_EXPANSION EXPAND_ONLY_PREDEF JAVADOC_AUTOBRIEF
+                  DISTRIBUTE_GROUP_DOC BUILTIN_STL_SUPPORT GENERATE_TREEVIEW QUIET)
+    set(DOXYGEN_${setting} YES)
+  endforeach()
+  set(DOXYGEN_SORT_MEMBER_DOCS NO)
+  set(DOXYGEN_HAVE_DOT NO)
+  set(DOXYGEN_WARN_AS_ERROR FAIL_ON_WARNINGS)
+  doxygen_add_docs(reference include docs/library.md)
+endif()
