@@ -1,5 +1,7 @@
 #include "support/commands.hpp"
 
+#include <mpi.h>
+
 namespace dunlin::test {
 namespace {
 
