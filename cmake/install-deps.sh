@@ -8,14 +8,14 @@ source "$(dirname "$0")/../jobs/environment.sh"
 debian=(g++ gfortran cmake ninja-build pkg-config openmpi-bin libopenmpi-dev libeigen3-dev libopenblas-dev
   liblapacke-dev libhdf5-dev libdnnl-dev libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libtomlplusplus-dev zlib1g-dev libarchive-dev libpng-dev libturbojpeg0-dev libgtest-dev libgmock-dev
-  libutf8proc-dev)
+  libutf8proc-dev liblzf-dev)
 # Dunlin builds and runs without these.
-debian_extras=(dataset-fashion-mnist hdf5-plugin-lzf)
+debian_extras=(dataset-fashion-mnist)
 # It would displace another of Debian's gnuplots.
 command -v gnuplot >/dev/null || debian_extras+=(gnuplot-nox)
 conda=(c-compiler cxx-compiler fortran-compiler cmake ninja pkg-config openmpi eigen openblas
   'liblapacke=*=*openblas' hdf5 'onednn=*=omp*' libhwy fmt cli11 nlohmann_json tomlplusplus
-  zlib libarchive libpng libjpeg-turbo libutf8proc gtest gmock gnuplot)
+  zlib libarchive libpng libjpeg-turbo libutf8proc liblzf gtest gmock gnuplot)
 
 installed() {
   for package; do

@@ -23,6 +23,5 @@ else()
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "openmpi-bin, libopenmpi-dev")
 endif()
 string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", gnuplot-nox | gnuplot")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS hdf5-plugin-lzf)
 
 include(CPack)

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/resources.hpp"
+#include "io/hdf5_lzf.hpp"
 
 #include <fmt/ranges.h>
 
@@ -17,6 +18,7 @@ void require_filters(hid_t layout, const Array& array) {
     std::array<char, 64> name{};
     const H5Z_filter_t filter =
         H5Pget_filter2(layout, i, nullptr, nullptr, nullptr, name.size(), name.data(), nullptr);
+    if (filter == lzf_filter && H5Zfilter_avail(filter) <= 0) register_lzf();
     if (H5Zfilter_avail(filter) > 0) continue;
     refuse(
         "{} is compressed with '{}', for which HDF5 finds no plugin; install one, or set "

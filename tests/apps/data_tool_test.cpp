@@ -69,5 +69,19 @@ TEST_F(DataTool, HelpShowsAnExample) {
   EXPECT_THAT(message("dunlin-data"), HasSubstr("import, shard, synth, patches, info"));
 }
 
+TEST_F(DataTool, TooLargeAPartNamesTheRanksThatItNeeds) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer needs all the address space";
+#endif
+  hdf5::Writer file(folder / "large.h5");
+  file.create("x", H5T_NATIVE_DOUBLE, {10'000'000, 50})
+      .write({0, 1}, H5T_NATIVE_DOUBLE, Numbers(50).data());
+  file.commit();
+  const std::string text =
+      message("ulimit -v 1500000; " + mpirun(2) + "dunlin-dmsp learn --data large.h5 --out run");
+  EXPECT_THAT(text, testing::ContainsRegex("2.00 GB of memory on a rank.* at least [4-9] ranks"));
+  EXPECT_FALSE(exists("run"));
+}
+
 }  // namespace
 }  // namespace dunlin::test

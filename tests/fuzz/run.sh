@@ -17,7 +17,7 @@ build() {
   read -ra flags <<<"$(pkg-config --cflags hdf5)"
   flags+=(-std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
     '-fsanitize=fuzzer,address,undefined,float-cast-overflow')
-  read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc)"
+  read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc liblzf)"
   for source in "$root"/tests/fuzz/parsers.cpp "$root"/src/io/{table_*,text*,column*,spellings,parsed_table,row_store}.cpp \
     "$root"/src/io/{line_reader,input_stream,import_{table,libsvm,idx,cifar},graph_{file,edge_list,matrices},npy_header}.cpp; do
     object=$work/$(basename "$source" .cpp).o

@@ -2,6 +2,7 @@
 
 #include "support/files.hpp"
 
+#include <array>
 #include <numeric>
 
 namespace dunlin::test {
@@ -88,6 +89,25 @@ TEST(Dataset, CompressedChunksAreRead) {
     H5Pset_deflate(creation, 4);
   };
   EXPECT_EQ(reading_says(compress, true), "nothing was thrown");
+}
+
+TEST(Dataset, LzfChunksAreRead) {
+  const TemporaryFolder folder;
+  {
+    const hdf5::Handle file =
+        H5Fcreate((folder / "x.h5").c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);
+    const hdf5::Handle creation = H5Pcreate(H5P_DATASET_CREATE);
+    const hdf5::Dimensions shape{11};
+    H5Pset_chunk(creation, 1, shape.data());
+    H5Pset_filter(creation, 32000, H5Z_FLAG_OPTIONAL, 0, nullptr);
+    const hdf5::Handle x = H5Dcreate2(file, "x", H5T_NATIVE_UINT8, hdf5::make_space(shape),
+                                      H5P_DEFAULT, creation, H5P_DEFAULT);
+    // Two bytes as they are, eight from two back, and one as it is.
+    const std::array<std::uint8_t, 7> packed{1, 5, 6, 6 << 5, 1, 0, 7};
+    H5Dwrite_chunk(x, H5P_DEFAULT, 0, hdf5::Dimensions{0}.data(), packed.size(), packed.data());
+  }
+  EXPECT_EQ(values_of(load_samples(Communicator(MPI_COMM_SELF), {folder / "x.h5", "x", ""})),
+            (Numbers{5, 6, 5, 6, 5, 6, 5, 6, 5, 6, 7}));
 }
 
 }  // namespace
