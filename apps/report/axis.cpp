@@ -42,14 +42,16 @@ Axis logarithmic_axis(double least, double most, double unit) {
   const int first = static_cast<int>(std::ceil(std::log10(axis.low / unit)));
   const int last = static_cast<int>(std::floor(std::log10(axis.high / unit)));
   const int stride = 1 + static_cast<int>((last - first) / most_intervals);
-  const bool plain = first >= -2 && last <= 4;
+  const double decades = std::log10(most / least);
+  std::vector<double> factors{1};
+  if (decades < 2.5) factors = {1, 3};
+  if (decades < 1.5) factors = {1, 2, 5};
+  const bool as_powers = factors.size() == 1 && (first < -2 || last > 4);
   for (int exponent = first - 1; exponent <= last; ++exponent) {
-    for (const double factor : {1, 3}) {
+    for (const double factor : factors) {
       const double value = factor * std::pow(10, exponent);
-      if (exponent % stride != 0 || (factor > 1 && last - first > 1)) continue;
-      if (value * unit < axis.low || value * unit > axis.high) continue;
-      axis.ticks.push_back(
-          {value * unit, plain || last - first <= 1 ? number_text(value) : power_of_ten(exponent)});
+      if (exponent % stride != 0 || value * unit < axis.low || value * unit > axis.high) continue;
+      axis.ticks.push_back({value * unit, as_powers ? power_of_ten(exponent) : number_text(value)});
     }
   }
   return axis;

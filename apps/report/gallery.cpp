@@ -34,8 +34,7 @@ std::string gallery(std::string_view title, const std::vector<std::string>& card
                      fmt::join(cards, ""));
 }
 
-GraphChoice graph_of(const Run& run) {
-  const int agents = parse_number<int>(run.fact("agents")).value_or(0);
+GraphChoice graph_of(const Run& run, int agents) {
   if (agents < 1 || agents > most_agents) refuse("a report draws at most {} agents", most_agents);
   const AgentOptions options{.topology = run.option("topology"),
                              .weights = run.option("weights"),
@@ -50,10 +49,11 @@ GraphChoice graph_of(const Run& run) {
 }
 
 std::string graph_card(const Run& run, std::string_view id) {
-  const std::string title = fmt::format(
-      "{} · {} agents", Path(run.option("topology")).filename().string(), run.fact("agents"));
+  const int agents = parse_number<int>(run.fact("agents")).value_or(0);
+  const std::string title = fmt::format("{} · {}", Path(run.option("topology")).filename().string(),
+                                        counted(agents, "agent"));
   try {
-    const MixingSchedule schedule = graph_of(run).schedule;
+    const MixingSchedule schedule = graph_of(run, agents).schedule;
     const Topology& topology = schedule.topology();
     const bool random = topology.period == Topology::never_repeats;
     const Graph graph = random ? topology.at(0) : topology.support;

@@ -1,6 +1,6 @@
 #include "report/options.hpp"
 
-#include <dunlin/gossip/gossip.hpp>
+#include <dunlin/api/training.hpp>
 
 #include "base/choice.hpp"
 #include "io/run_folder.hpp"
@@ -11,13 +11,13 @@ namespace {
 
 /// What a run of a release without these options had.
 Settings later_defaults(const Run& run) {
-  const GossipOptions gossip;
-  Settings all{{"directed", false}, {"time-varying", false}, {"chebyshev", gossip.chebyshev}};
+  Settings all{{"directed", false}, {"time-varying", false}, {"chebyshev", false}};
   if (run.fact("solver") != "train") return all;
-  all.insert({{"rounds", gossip.rounds},
-              {"local-steps", gossip.local_steps},
-              {"compress", gossip.compress},
-              {"precondition", "off"}});
+  const TrainOptions train;
+  all.insert({{"rounds", train.gossip.rounds},
+              {"local-steps", train.gossip.local_steps},
+              {"compress", train.gossip.compress},
+              {"precondition", train.precondition}});
   return all;
 }
 

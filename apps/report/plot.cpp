@@ -105,9 +105,10 @@ Plot make_plot(const Study& study, const Quantity& metric, const Quantity& absci
   const auto is_empty = [](const Curve& curve) { return curve.points.empty(); };
   Plot plot;
   for (std::size_t i = 0; i < study.experiments.size(); ++i) {
-    const std::vector<Run>& runs = study.experiments[i].runs;
+    const Experiment& experiment = study.experiments[i];
     plot.curves.push_back(
-        {i, runs.size() > 1, mean_over_seeds(runs, progress, abscissa.column, metric.column)});
+        {i, experiment.runs.size() > 1 && !experiment.diverged(),
+         mean_over_seeds(experiment.runs, progress, abscissa.column, metric.column)});
   }
   std::erase_if(plot.curves, is_empty);
   if (plot.curves.empty()) return plot;

@@ -59,6 +59,7 @@ Run read_run(const Path& folder) {
 class Search {
  public:
   void visit(const Path& path, int level) {
+    if (found.runs.size() > most_runs) return;
     try {
       if (!fs::is_directory(path) || !seen_.insert(fs::canonical(path)).second) return;
       if (fs::is_regular_file(config_path(path))) {

@@ -70,6 +70,9 @@ std::vector<Quantity> metrics_in(const Study& study) {
     for (const Run& run : experiment.runs) {
       if (!run.history.rows.empty())
         columns.insert(run.history.names.begin(), run.history.names.end());
+      for (const Quantity& known : known_metrics()) {
+        if (find_metric(run.figures, known.column)) columns.insert(known.column);
+      }
     }
   }
   std::vector<Quantity> metrics = known_metrics();

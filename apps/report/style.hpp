@@ -93,6 +93,10 @@ dd { margin-left: 6px }
 .gallery marker path { fill: var(--muted) }
 .gallery b { display: block; font-size: 14px; font-weight: 600 }
 
+@media screen and (min-width: 1200px) {
+  .plots:has(> :nth-child(4):last-child) { grid-template-columns: repeat(4, 1fr) }
+  .plots:has(> :nth-child(4):last-child) text { font-size: 14px }
+}
 @media screen and (max-width: 700px) {
   body { padding-top: 24px }
   .legend { position: sticky; top: 0; z-index: 1; max-height: 96px; margin: 8px -14px; padding: 4px 6px;
