@@ -45,7 +45,7 @@ foreach(instructions AVX2 SSE41)
   dunlin_test(kernels-${instructions} ${CMAKE_COMMAND} -E env ONEDNN_MAX_CPU_ISA=${instructions}
               ${launch} 1 ${tests} --gtest_filter=Cpu*:Network*)
 endforeach()
-foreach(suite Report BadInput DataTool Import Train Learn RunFolder Faults StartFrom Formats Graphs
+foreach(suite Report BadInput DataTool Import Tables Train Learn RunFolder Faults StartFrom Formats Graphs
               DictionaryTools Reference)
   dunlin_test(commands-${suite} command-tests --gtest_filter=${suite}.*)
 endforeach()

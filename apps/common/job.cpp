@@ -4,6 +4,7 @@
 #include "common/launch.hpp"
 #include "common/stopping.hpp"
 #include "data/statistics.hpp"
+#include "io/columns.hpp"
 #include "solver/checkpoints.hpp"
 
 namespace dunlin::app {
@@ -85,6 +86,7 @@ void Job::parse(const Arguments& arguments, const std::function<void()>& apply_p
 Samples Job::load(const std::string& role, const std::string& path, bool with_targets) {
   const Stopwatch clock;
   Samples samples = load_samples(comm(), {path, source().x, with_targets ? source().y : ""});
+  on_root([&] { require_same_columns(source().path, path); });
   claim_.inputs.emplace_back(path);
   const double own = checksum(samples);
   const std::vector<double> all = comm().concatenate({&own, 1});
@@ -98,6 +100,7 @@ void Job::load_start(const std::function<std::span<const double>(const Path&)>& 
   if (shared_.start_from.empty()) return;
   comm().together([&] {
     const Path path = finished_result(shared_.start_from);
+    if (comm().is_root()) require_same_columns(path, source().path);
     claim_.inputs.push_back(path);
     claim_.config.run["start"] = fmt::format("a result with checksum {:08x}", checksum(read(path)));
   });

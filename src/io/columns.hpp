@@ -50,4 +50,8 @@ void write_columns(hdf5::Writer& file, const Columns& columns);
 /// Nothing if the file has none.
 std::optional<Columns> read_columns(const hdf5::Reader& file);
 
+/// Refuses `other` if both files describe their columns, and its features or labels mean something
+/// else than those of `known`. Each is an HDF5 file or a folder of shards.
+void require_same_columns(const Path& known, const Path& other);
+
 }  // namespace dunlin

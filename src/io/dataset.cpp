@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "comm/shard_memory.hpp"
 #include "data/dealing.hpp"
+#include "io/columns.hpp"
 #include "io/data_file.hpp"
 
 #include <algorithm>
@@ -93,6 +94,7 @@ void require_alike(const DataFile& file, const std::string& path, const Samples&
     refuse("{} has samples of size {}, but {} has samples of size {}", path, to_string(file.shape),
            first, to_string(layout.shape));
   }
+  require_same_columns(first, path);
   const auto& all = layout.label_names;
   const std::vector<std::string> own = file.label_names();
   if (own != all &&

@@ -7,7 +7,7 @@ namespace dunlin {
 
 /// What to import. An empty option was not given, and one that does not apply is refused.
 struct ImportRequest {
-  Path input;
+  Path input = {};
   Path labels = {};        ///< IDX and NPY keep them in a second file
   std::string part = {};   ///< of CIFAR: train or test
   std::string label = {};  ///< a table's column, by name or number; of CIFAR-100, fine or coarse

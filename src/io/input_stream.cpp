@@ -10,7 +10,7 @@ namespace dunlin {
 // libarchive would read gzip too, but without testing its checksum.
 InputStream::InputStream(const Path& path)
     : name_(path), gzip_(nullptr, gzclose), archive_(archive_read_new(), archive_read_free) {
-  constexpr int block = 1 << 16;
+  constexpr int block = 1 << 14;
   require_readable(path);
   archive_read_support_filter_bzip2(archive_.get());
   archive_read_support_filter_xz(archive_.get());

@@ -43,10 +43,11 @@ std::vector<ColumnReader> read_rows(const ImportRequest& request, TableLayout& l
                                     const TablePlan& plan, Conventions& conventions,
                                     ParsedTable& table) {
   const auto refuse_at = [&](const Error& error, std::size_t line, std::size_t place) {
-    refuse(
-        "{}, line {}, column {}: {}{}", request.input.string(), line,
-        excerpt(table.columns.table[plan.sources[place].column].name), error.what(),
-        line == layout.rows[0].line ? fmt::format(" (--header {} takes it as a name)", line) : "");
+    refuse("{}, line {}, column {}: {}{}", request.input.string(), line,
+           excerpt(table.columns.table[plan.sources[place].column].name), error.what(),
+           line == layout.rows[0].line && layout.header.empty()
+               ? fmt::format(" (--header {} takes it as a name)", line)
+               : "");
   };
   const std::size_t count = plan.sources.size();
   std::vector<ColumnReader> readers;

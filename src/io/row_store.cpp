@@ -22,6 +22,7 @@ void RowStore::Summary::add(double value) {
   }
 }
 
+// The draft goes at once, and takes the name with it.
 RowStore::RowStore(std::size_t width, const Path& neighbour)
     : width_(width),
       neighbour_(neighbour),

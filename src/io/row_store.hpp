@@ -39,8 +39,9 @@ class RowStore {
   std::size_t rows() const { return rows_; }
   const Summary& summary(std::size_t column) const { return summaries_[column]; }
 
-  /// The `last_time`, rows give their space back as they pass.
   using Visitor = std::function<void(std::span<const double>)>;
+
+  /// The `last_time`, rows give their space back as they pass.
   void visit(const Visitor& visit_row, bool last_time = false);
 
  private:

@@ -54,8 +54,11 @@ class Body {
     for (std::size_t j = shift; j < numeric_.size(); ++j) {
       const std::string_view cell = row.cell(j - shift);
       if (!numeric_[j] || means_missing(cell, true)) continue;
-      if (is_value(cell)) {
-        contents.numbers.push_back(read_quantity(cell).value_or(Quantity{}).any());
+      // A name such as 1st or 2D reads as a number with a unit.
+      const auto quantity = read_quantity(cell);
+      if (quantity ? quantity->unit.empty() || !parse_number<double>(rows_.back()->cells[j])
+                   : is_value(cell)) {
+        contents.numbers.push_back(quantity ? quantity->any() : 0);
       } else {
         ++contents.texts;
       }
@@ -74,9 +77,10 @@ class Body {
     const bool hint = texts > 0 || stands_out || (row.cell(0).empty() && counts(numbers));
     if (numbers.size() == 2) return hint && counts(numbers);
     const auto below = contents(*rows_.back()).numbers;
-    const bool starts_as_names = numbers[0] == 0 || (numbers[0] > 1800 && numbers[0] < 2100);
-    return (hint && (counts(numbers) || !ascends(below))) ||
-           (starts_as_names && counts(numbers) && !ascends(below) && tells_apart(numbers, below));
+    const auto is_year = [](double number) { return number > 1800 && number < 2100; };
+    if (!counts(numbers) || below.empty()) return hint && !ascends(below);
+    if (hint || (is_year(numbers[0]) && !is_year(below[0]))) return true;
+    return numbers[0] == 0 && !counts(below) && tells_apart(numbers, below);
   }
 
  private:
@@ -259,7 +263,8 @@ TableLayout find_layout(const ImportRequest& request) {
                                          titles.back().line + 1, excerpt(title->cells[0])));
   }
   for (SampleRow& row : std::span(rows).subspan(first)) {
-    if (!row.comment) layout.rows.push_back(std::move(row));
+    if (!row.comment && (row.cells != layout.header || sample.width == 1))
+      layout.rows.push_back(std::move(row));
   }
   if (layout.rows.empty()) refuse("{} holds no rows of data", request.input.string());
   fit_header(layout, request.input);

@@ -20,8 +20,9 @@ bool repeats_header(Cells cells, const TableLayout& layout) {
 void require_width(std::size_t line, Cells cells, const TableLayout& layout, const Path& path) {
   const bool enough = cells.size() >= layout.width;
   if (enough && all_empty(cells.subspan(layout.width))) return;
-  refuse("{}, line {}: {} cells, where the table has {}{}", path.string(), line, cells.size(),
-         layout.width, enough ? "; a cell with the separator in it needs double quotes" : "");
+  refuse("{}, line {}: {} cell{}, where the table has {}{}", path.string(), line, cells.size(),
+         cells.size() == 1 ? "" : "s", layout.width,
+         enough ? "; a cell with the separator in it needs double quotes" : "");
 }
 
 }  // namespace
@@ -29,8 +30,12 @@ void require_width(std::size_t line, Cells cells, const TableLayout& layout, con
 bool may_be_footer(Cells cells, std::size_t width) {
   constexpr std::string_view sums[] = {"total", "totals", "grand total", "sum", "mean", "average"};
   constexpr std::size_t longest = 12;
-  if (width > 1 && all_empty(cells.subspan(1))) return !read_quantity(cells[0]);
   std::string_view word = cells[0];
+  // One word in a row of full width is rather a sample whose other cells are missing.
+  if (width > 1 && all_empty(cells.subspan(1)) && !read_quantity(word) && !is_date(word) &&
+      (cells.size() < width || word.find_first_of(" :") != std::string_view::npos)) {
+    return true;
+  }
   if (word.size() < 3 || word.size() > longest || word[0] < 'A') return false;
   if (word.ends_with(':')) word.remove_suffix(1);
   return std::ranges::count(sums, lower_case(word)) > 0;

@@ -61,7 +61,7 @@ TEST_F(Import, IdxKeepsValuesAndOrderGzippedOrNot) {
   EXPECT_THAT(refusal("short.gz labels"), HasSubstr("short.gz is truncated"));
   EXPECT_THAT(refusal("labels images"), HasSubstr("samples first"));
   EXPECT_THAT(refusal("images images"), HasSubstr("one label each"));
-  EXPECT_THAT(refusal("out.h5"), HasSubstr("not in a format"));
+  EXPECT_THAT(refusal("/bin/sh"), HasSubstr("not in a format"));
   EXPECT_THAT(message("dunlin-data import images --out images --overwrite"),
               HasSubstr("also an input"));
 }

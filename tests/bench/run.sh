@@ -8,6 +8,7 @@
 #   tests/bench/run.sh dictionaries [N...]       whole fits beside NumPy and scikit-learn
 #   tests/bench/run.sh denoising [large]         beside the overlapping DCT; it needs GNU time
 #   tests/bench/run.sh sparse                    a million features, beside SciPy and scikit-learn
+#   tests/bench/run.sh tables                    CSV import beside numpy.loadtxt; it needs GNU time
 #
 # It needs micromamba, for the peers' Python, and Debian's dataset-fashion-mnist.
 set -euo pipefail
@@ -16,7 +17,7 @@ here=$(dirname "$0")
 "$here/../../cmake/install-deps.sh"
 # shellcheck source=jobs/environment.sh
 source "$here/../../jobs/environment.sh"
-build release --target dunlin-dsgd dunlin-dmsp gossip-bench >&2
+build release --target dunlin-dsgd dunlin-dmsp dunlin-data gossip-bench >&2
 if [[ ${1:-} == gossip ]]; then
   on_this_machine 2 --bind-to core "$root/build/release/tests/gossip-bench"
   exit
@@ -31,6 +32,8 @@ elif [[ ${1:-} == dictionaries ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/dictionaries.py" "$inputs" "${@:2}"
 elif [[ ${1:-} == sparse ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/sparse.py" "$inputs"
+elif [[ ${1:-} == tables ]]; then
+  exec "$DUNLIN_PEERS/bin/python" "$here/tables.py"
 elif [[ ${1:-} == denoising ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/denoising.py" "${@:2}"
 elif [[ ${1:-} == slow-link ]]; then

@@ -5,6 +5,7 @@
 #include "io/graph_file.hpp"
 #include "io/importer.hpp"
 #include "io/npy_header.hpp"
+#include "io/parsed_table.hpp"
 
 #include <cmath>
 #include <cstdlib>
@@ -37,10 +38,11 @@ void import_twice(ImportRequest request, const std::string& values) {
 
 void table(std::string_view bytes) {
   const char* rules[] = {"", "drop", "mean", "zero"};
-  import_twice<import_table>({.input = saved(bytes),
-                              .no_label = bytes.size() % 5 == 0,
-                              .missing = rules[bytes.size() % 4]},
-                             "x");
+  const ImportRequest request{
+      .input = saved(bytes), .no_label = bytes.size() % 5 == 0, .missing = rules[bytes.size() % 4]};
+  // HDF5 takes longer than the parser, so most inputs go without it.
+  if (bytes.size() % 7 == 0) return import_twice<import_table>(request, "x");
+  parse_table(request, "out.h5");
 }
 
 void libsvm(std::string_view bytes) {

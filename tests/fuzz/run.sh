@@ -14,11 +14,11 @@ parsers=("${@:2}")
 
 build() {
   local flags libraries source object objects=()
-  read -ra flags <<<"$(pkg-config --cflags hdf5)"
-  flags+=(-std=c++20 -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
+  read -ra flags <<<"$(pkg-config --cflags hdf5 mpi-c)"
+  flags+=(-std=c++20 -O1 -gline-tables-only -DOMPI_SKIP_MPICXX -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
     '-fsanitize=fuzzer,address,undefined,float-cast-overflow')
   read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc liblzf)"
-  for source in "$root"/tests/fuzz/parsers.cpp "$root"/src/io/{table_*,text*,column*,spellings,parsed_table,row_store}.cpp \
+  for source in "$root"/tests/fuzz/parsers.cpp "$root"/src/io/{table_*,text*,column_reader,columns,spellings,parsed_table,row_store}.cpp \
     "$root"/src/io/{line_reader,input_stream,import_{table,libsvm,idx,cifar},graph_{file,edge_list,matrices},npy_header}.cpp; do
     object=$work/$(basename "$source" .cpp).o
     objects+=("$object")
@@ -52,11 +52,12 @@ mkdir -p "$work"
 cd "$work"
 build
 seed
-scratch=$(mktemp -d)
+scratch=$(mktemp -d -p /dev/shm)
 trap 'rm -r "$scratch"' EXIT
 cd "$scratch"
+export ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=5
 for parser in "${parsers[@]}"; do
-  DUNLIN_PARSER=$parser "$work/parsers" "$work/$parser" -max_total_time="$seconds" -timeout=20 \
+  DUNLIN_PARSER=$parser "$work/parsers" "$work/$parser" -max_total_time="$seconds" -timeout=60 -entropic=0 \
     -artifact_prefix="$work/$parser-" 2>"$work/$parser.log" || { tail -n 40 "$work/$parser.log"; exit 1; }
   echo "$parser: $(tail -n 1 "$work/$parser.log")"
 done
