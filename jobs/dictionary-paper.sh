@@ -73,7 +73,11 @@ draw() {
 table | tee table.md
 learn table/25-0.3-0.2/default --data "$(signals 25 0.3 0)" --orthogonal --iterations 30 --refine 0 \
   --topology erdos-renyi:0.2 --directed --time-varying
-draw rounds recovery_error table/25-0.3-0.2/{{1,2,3,5}-0,default}
+# The links' names are those in the legend.
+mkdir -p rounds
+for rounds in 1 2 3 5; do ln -sfn "../table/25-0.3-0.2/$rounds-0" "rounds/T=$rounds"; done
+ln -sfn ../table/25-0.3-0.2/default rounds/default
+draw rounds recovery_error rounds
 
 compare synthetic --data "$(signals 25 0.3 0)"
 draw synthetic recovery_error synthetic
