@@ -40,6 +40,7 @@ endif()
 include(cmake/dependencies.cmake)
 
 add_subdirectory(src)
+include(cmake/fortran.cmake)
 if(DUNLIN_PROGRAMS)
   add_subdirectory(apps)
 endif()

@@ -1,7 +1,6 @@
-add_library(dunlin_command_line STATIC common/command_line.cpp common/option.cpp
-  common/shared_options.cpp)
+add_library(dunlin_command_line STATIC common/command_line.cpp common/shared_options.cpp)
 target_include_directories(dunlin_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(dunlin_command_line PUBLIC dunlin dunlin_internal PRIVATE CLI11::CLI11)
+target_link_libraries(dunlin_command_line PUBLIC dunlin dunlin_internal)
 
 add_library(dunlin_job STATIC common/job.cpp common/launch.cpp common/mpi_program.cpp
   common/progress.cpp common/stopping.cpp)

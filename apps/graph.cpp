@@ -1,6 +1,6 @@
 #include "api/graph_choice.hpp"
+#include "api/option_tables.hpp"
 #include "common/command_line.hpp"
-#include "common/shared_options.hpp"
 #include "graph/convergence.hpp"
 #include "io/graph_file.hpp"
 #include "io/graph_picture.hpp"

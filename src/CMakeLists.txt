@@ -20,7 +20,8 @@ target_link_libraries(dunlin_internal INTERFACE
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(dunlin STATIC ${sources})
 add_library(dunlin::static ALIAS dunlin)
-target_link_libraries(dunlin PUBLIC dunlin_headers PRIVATE $<BUILD_INTERFACE:dunlin_internal>)
+target_link_libraries(dunlin PUBLIC dunlin_headers
+  PRIVATE $<BUILD_INTERFACE:dunlin_internal> $<BUILD_INTERFACE:CLI11::CLI11>)
 
 if(BUILD_SHARED_LIBS)
   # The same objects again. Linking the static library adds only what they depend on.

@@ -54,12 +54,10 @@ dunlin_test(kills ${CMAKE_CURRENT_SOURCE_DIR}/kills.sh 5)
 dunlin_test(slurm ${CMAKE_CURRENT_SOURCE_DIR}/slurm/run.sh)
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77)
 dunlin_test(layers ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh)
+dunlin_test(manual ${CMAKE_CURRENT_SOURCE_DIR}/manual.sh)
 
-# The program that docs/library.md shows. It sees only the public headers.
-add_executable(own-network api/own_network.cpp)
-target_link_libraries(own-network PRIVATE dunlin::dunlin)
-set_target_properties(own-network PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-add_dependencies(command-tests own-network)
+add_subdirectory(examples)
+add_subdirectory(capi)
 
 add_executable(gossip-bench bench/gossip.cpp)
 target_link_libraries(gossip-bench PRIVATE dunlin dunlin_internal)

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 declare -A layer=([base]=1 [graph]=2 [compute]=2 [comm]=2 [data]=2 [gossip]=3 [objective]=3 [io]=3
-  [methods]=4 [dictionary]=4 [nn]=4 [backends]=5 [solver]=5 [api]=6)
+  [methods]=4 [dictionary]=4 [nn]=4 [backends]=5 [solver]=5 [api]=6 [capi]=7)
 pattern='^(src|include/dunlin)/([a-z]+)/[^:]+:#include ("|<dunlin/)([a-z]+)/'
 checked=0 faults=0
 while read -r line; do

@@ -6,17 +6,11 @@
 
 #include <fmt/ranges.h>
 #include <hdf5.h>
-#include <CLI/CLI.hpp>
 
 #include <csignal>
 
 namespace dunlin::app {
 namespace {
-
-/// Ends a program that has only been asked a question.
-struct Answer : std::runtime_error {
-  using runtime_error::runtime_error;
-};
 
 std::string usage(const Program& program) {
   std::string text =
@@ -45,45 +39,6 @@ void dispatch(const Program& program, std::span<char*> argv) {
          first);
 }
 
-void declare(CLI::App& parser, const Option& option, Settings& given) {
-  const auto store = [&](auto value) { given[option.name] = value; };
-  const std::string dashed = "--" + option.name;
-  const auto initial = option.get();
-  if (option.kind == Option::Kind::flag) {
-    const auto count = [=](std::int64_t times) { store(times > 0); };
-    const bool on = std::get<bool>(*initial);
-    parser
-        .add_flag_callback(
-            dashed, [=] { count(1); }, option.help)
-        ->group(on ? "" : "Options");
-    parser
-        .add_flag_callback(
-            "--no-" + option.name, [=] { count(0); }, option.help)
-        ->group(on ? "Options" : "");
-    return;
-  }
-  const std::string help =
-      initial ? fmt::format("{} [{}]", option.help, to_text(*initial)) : option.help;
-  const bool named = option.kind == Option::Kind::value;
-  if (option.kind == Option::Kind::positionals ||
-      (initial && std::holds_alternative<std::vector<std::int64_t>>(*initial))) {
-    const auto store_list = [=](const std::vector<std::string>& words) {
-      store(fmt::format("{}", fmt::join(words, std::string(1, named ? ',' : '\0'))));
-    };
-    parser
-        .add_option_function<std::vector<std::string>>(named ? dashed : option.name, store_list,
-                                                       help)
-        ->type_name(option.placeholder);
-    return;
-  }
-  using Policy = CLI::MultiOptionPolicy;
-  parser.add_option_function<std::string>(named ? dashed : option.name, store, help)
-      ->type_name(option.placeholder)
-      ->multi_option_policy(option.placeholder.ends_with(",...") ? Policy::Join
-                            : named                              ? Policy::TakeLast
-                                                                 : Policy::Throw);
-}
-
 }  // namespace
 
 int run(const Program& program, std::span<char*> argv, bool speaks) {
@@ -109,20 +64,6 @@ int run_alone(const Program& program, int argc, char** argv) {
     fmt::print(stderr, "{}: {}\n", program.name, current_error().what());
     return static_cast<int>(Status::failed);
   }
-}
-
-Settings read_arguments(const Arguments& arguments, const Options& options) {
-  CLI::App parser(arguments.description, arguments.command);
-  Settings given;
-  for (const Option& option : options) declare(parser, option, given);
-  try {
-    parser.parse(std::vector(arguments.words.rbegin(), arguments.words.rend()));
-  } catch (const CLI::CallForHelp&) {
-    throw Answer(parser.help());
-  } catch (const CLI::ParseError& error) {
-    refuse("{}; see {} --help", error.what(), arguments.command);
-  }
-  return given;
 }
 
 void parse(const Arguments& arguments, const Options& options) {

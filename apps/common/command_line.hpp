@@ -1,17 +1,10 @@
 #pragma once
 
-#include "common/option.hpp"
+#include "api/arguments.hpp"
 
 #include <span>
 
 namespace dunlin::app {
-
-/// What follows a command's name.
-struct Arguments {
-  std::string command;  ///< "dunlin-dsgd train"
-  std::string description;
-  std::vector<std::string> words;
-};
 
 struct Command {
   std::string name;  ///< empty for a program's only command
@@ -32,9 +25,6 @@ int run(const Program& program, std::span<char*> argv, bool speaks);
 
 /// The same for a program without MPI.
 int run_alone(const Program& program, int argc, char** argv);
-
-/// The options that the words set. It changes none of them, and answers --help.
-Settings read_arguments(const Arguments& arguments, const Options& options);
 
 /// Reads and applies.
 void parse(const Arguments& arguments, const Options& options);

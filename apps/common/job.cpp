@@ -13,8 +13,7 @@ namespace {
 Config read_config(const std::string& path) {
   const Communicator comm(MPI_COMM_WORLD);
   std::string text;
-  comm.together([&] {
-    if (!comm.is_root()) return;
+  comm.on_root([&] {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(path, ignored) &&
         std::filesystem::file_size(path) > 1 << 20) {
@@ -80,13 +79,13 @@ void Job::parse(const Arguments& arguments, const std::function<void()>& apply_p
   given_ = recorded_settings(options_);
   agent_.emplace(MPI_COMM_WORLD, shared_.agent);
   shared_.agent = agent_->options();
-  on_root([&] { progress_.emplace(shared_.progress); });
+  comm().on_root([&] { progress_.emplace(shared_.progress); });
 }
 
 Samples Job::load(const std::string& role, const std::string& path, bool with_targets) {
   const Stopwatch clock;
   Samples samples = load_samples(comm(), {path, source().x, with_targets ? source().y : ""});
-  on_root([&] { require_same_columns(source().path, path); });
+  comm().on_root([&] { require_same_columns(source().path, path); });
   claim_.inputs.emplace_back(path);
   const double own = checksum(samples);
   const std::vector<double> all = comm().concatenate({&own, 1});
@@ -128,22 +127,22 @@ Claim Job::claim() const {
 
 void Job::keep_earlier_choices() {
   std::string text;
-  on_root([&] { text = to_toml({earlier_choices(shared_.out, claim()), {}}); });
+  comm().on_root([&] { text = to_toml({earlier_choices(shared_.out, claim()), {}}); });
   apply(options_, parse_toml(comm().broadcast(text), shared_.out).options, shared_.out);
 }
 
 bool Job::begin() {
-  on_root([&] { folder_.emplace(shared_.out, claim()); });
+  comm().on_root([&] { folder_.emplace(shared_.out, claim()); });
   const auto holds = [&](RunFolder::Holds what) {
     return comm().any(folder_ && folder_->holds() == what);
   };
   if (holds(RunFolder::Holds::finished_run)) {
-    on_root(
+    comm().on_root(
         [&] { progress_->say(fmt::format("This run has already finished in {}.", shared_.out)); });
     return false;
   }
   if (holds(RunFolder::Holds::other_run)) remove_checkpoints(comm(), checkpoints().folder);
-  on_root([&] { folder_->begin(); });
+  comm().on_root([&] { folder_->begin(); });
   return true;
 }
 
@@ -174,7 +173,7 @@ void Job::finish(Metrics summary, const std::function<void(hdf5::Writer&)>& writ
   std::optional<hdf5::Writer> file;
   const hdf5::Array* agents = nullptr;
   std::vector<double> row;
-  on_root([&] {
+  comm().on_root([&] {
     write_result(file.emplace(result_path(shared_.out)));
     if (!shared_.save_agents) return;
     shape.insert(shape.begin(), comm().size());
@@ -183,11 +182,11 @@ void Job::finish(Metrics summary, const std::function<void(hdf5::Writer&)>& writ
   });
   for (int rank = 0; shared_.save_agents && rank < comm().size(); ++rank) {
     comm().send_to_root(rank, own, row);
-    on_root([&] {
+    comm().on_root([&] {
       agents->write({static_cast<std::size_t>(rank), 1}, H5T_NATIVE_DOUBLE, row.data());
     });
   }
-  on_root([&] {
+  comm().on_root([&] {
     file->commit();
     metrics_->sync();
     for (auto& [name, value] : summary) {
@@ -201,12 +200,6 @@ void Job::finish(Metrics summary, const std::function<void(hdf5::Writer&)>& writ
 
 hid_t Job::stored_type() {
   return agent_->device().precision() == Precision::f64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
-}
-
-void Job::on_root(const std::function<void()>& work) const {
-  comm().together([&] {
-    if (comm().is_root()) work();
-  });
 }
 
 }  // namespace dunlin::app

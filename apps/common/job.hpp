@@ -54,7 +54,7 @@ class Job {
 
   /// A line for the user, from one rank.
   void say(const std::string& line) {
-    on_root([&] { progress_->say(line); });
+    comm().on_root([&] { progress_->say(line); });
   }
 
   /// Writes result.h5, with `own` as this agent's row of /agents, and then summary.json.
@@ -69,7 +69,6 @@ class Job {
   Claim claim() const;
   Observer observer();
   CheckpointOptions checkpoints() const;
-  void on_root(const std::function<void()>& work) const;
 
   Stopwatch clock_;
   std::string solver_;

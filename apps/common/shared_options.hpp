@@ -3,15 +3,9 @@
 #include <dunlin/api/agent.hpp>
 #include <dunlin/io/dataset.hpp>
 
-#include "common/option.hpp"
+#include "api/option_tables.hpp"
 
 namespace dunlin::app {
-
-/// Those that choose a graph and its weights.
-Options graph_options(AgentOptions& agent);
-
-/// The precision, the device, its threads, and the seed.
-Options device_options(AgentOptions& agent);
 
 /// The options that both solvers take.
 struct SharedOptions {

@@ -1,7 +1,7 @@
 #include <dunlin/api/denoising.hpp>
 
+#include "api/option_tables.hpp"
 #include "common/launch.hpp"
-#include "common/shared_options.hpp"
 #include "dmsp/commands.hpp"
 #include "io/image.hpp"
 #include "io/png_writer.hpp"
@@ -34,12 +34,9 @@ void denoise_image(const Arguments& arguments) {
   const Communicator& comm = agent.comm();
   Image image;
   comm.together([&] { image = read_image(input); });
-  comm.together([&] {
-    if (comm.is_root()) prepare_output(output, overwrite, {input});
-  });
+  comm.on_root([&] { prepare_output(output, overwrite, {input}); });
   const DenoiseResult result = denoise(agent, std::move(image), sigma);
-  comm.together([&] {
-    if (!comm.is_root()) return;
+  comm.on_root([&] {
     write_png(output, result.image);
     fmt::print("{}: {}, denoised at sigma {:.4g}{}\n", output, to_string(result.image.shape),
                result.sigma, sigma ? "" : " (estimated)");

@@ -24,8 +24,7 @@ void encode(const Arguments& arguments) {
   require_range("threshold", threshold, 0, HUGE_VAL);
   // The file sets the pace, so one rank streams it.
   const Communicator comm(MPI_COMM_WORLD);
-  comm.together([&] {
-    if (!comm.is_root()) return;
+  comm.on_root([&] {
     const std::size_t rows =
         write_codes(finished_result(run), source, threshold, output, overwrite);
     fmt::print("{}: the codes of {} samples\n", output, rows);

@@ -9,28 +9,6 @@
 namespace dunlin::app {
 namespace {
 
-Options learn_options(LearnOptions& o) {
-  return {
-      option("method", "NAME", "dmsp, or the baselines cloud-ksvd, d4l and destiny", o.method),
-      with_word(option("rounds", "N|auto", "mixing rounds per iteration", o.rounds), "auto",
-                o.rounds, {}),
-      flag("chebyshev", "combine the rounds by Chebyshev's recurrence", o.chebyshev),
-      option("iterations", "N", "a fixed count [until the agents agree that it has converged]",
-             o.iterations),
-      option("tolerance", "T", "converged means that no atom moves further in an iteration",
-             o.tolerance),
-      with_word(
-          option("refine", "N|auto", "refinement steps; auto goes on while they help", o.refine),
-          "auto", o.refine, {}),
-      flag("orthogonal", "the dictionary is known to be orthogonal: no whitening", o.orthogonal),
-      flag("plain", "the paper's algorithm exactly: no whitening, shift, tracking or refinement",
-           o.plain),
-      option("score", "K", "also report how well K atoms approximate a sample", o.score),
-      option("nonzeros", "N", "of cloud-ksvd: the atoms in a sample [a tenth of them]", o.nonzeros),
-      option("step-size", "ETA", "of d4l and destiny", o.step_size),
-      option("penalty", "L", "of d4l on the codes, and of destiny on the constraint", o.penalty)};
-}
-
 /// What a user should know before trusting the atoms.
 void qualify(Job& job, const Metrics& summary) {
   const auto figure = [&](std::string_view name) { return find_metric(summary, name); };

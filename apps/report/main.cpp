@@ -27,25 +27,23 @@ Format format_of(const Path& out) {
   return *format;
 }
 
-void write_report(const app::Arguments& arguments) {
+void write_report(const Arguments& arguments) {
   std::vector<std::string> paths;
   std::string out = "report.html";
   std::string against;
   std::string metrics;
   std::string title;
   bool overwrite = false;
-  parse(
+  app::parse(
       arguments,
-      {app::positionals("RUNS", "folders of runs, or folders that hold such", paths),
-       app::option("out", "FILE", "a page (.html), or a picture of the plots (.svg, .png)", out),
-       app::option("against", "LIST",
-                   "epochs or iterations, time, bytes [all in a page, the first in a picture]",
-                   against),
-       app::option("metrics", "LIST", "the columns of metrics.csv to show [all figures]", metrics),
-       app::option("title", "TEXT", "of the page [the name of the runs' folder]", title),
-       app::flag("overwrite",
-                 "replace --out; a page of these runs from before their end needs none",
-                 overwrite)});
+      {positionals("RUNS", "folders of runs, or folders that hold such", paths),
+       option("out", "FILE", "a page (.html), or a picture of the plots (.svg, .png)", out),
+       option("against", "LIST",
+              "epochs or iterations, time, bytes [all in a page, the first in a picture]", against),
+       option("metrics", "LIST", "the columns of metrics.csv to show [all figures]", metrics),
+       option("title", "TEXT", "of the page [the name of the runs' folder]", title),
+       flag("overwrite", "replace --out; a page of these runs from before their end needs none",
+            overwrite)});
   app::require(paths.empty() ? "" : paths.front(), "RUNS");
   const Format format = format_of(out);
   if (format != Format::html && against.empty()) against = "epochs";

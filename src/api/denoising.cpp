@@ -186,6 +186,9 @@ DenoiseResult denoise(Agent& agent, Image noisy, std::optional<double> sigma) {
     }
     if (sigma) require_range("sigma", *sigma, 0, noisy.white());
   });
+  agent.comm().require_same(
+      {fmt::format("an image of {} up to {}", to_string(shape), noisy.white()),
+       sigma ? fmt::format("--sigma {}", *sigma) : "no --sigma"});
   const BlasThreads blas(1);
   const std::size_t copies = reduce_to_grey(noisy) ? 3 : 1;
   std::optional<Denoiser> denoiser(std::in_place, agent, noisy);

@@ -5,19 +5,18 @@
 #include "io/graph_file.hpp"
 
 namespace dunlin {
-namespace {
 
 std::string checksum_of(const MixingSchedule& schedule) {
   std::vector<double> numbers;
-  for (const Neighbourhood& row : schedule.matrix(0)) {
-    numbers.push_back(-1);
-    numbers.insert(numbers.end(), row.sources.begin(), row.sources.end());
-    numbers.insert(numbers.end(), row.weights.begin(), row.weights.end());
+  for (int round = 0; round < std::max(schedule.topology().period, 1); ++round) {
+    for (const Neighbourhood& row : schedule.matrix(round)) {
+      numbers.push_back(-1);
+      numbers.insert(numbers.end(), row.sources.begin(), row.sources.end());
+      numbers.insert(numbers.end(), row.weights.begin(), row.weights.end());
+    }
   }
-  return fmt::format("a file with checksum {:08x}", checksum(numbers));
+  return fmt::format("checksum {:08x}", checksum(numbers));
 }
-
-}  // namespace
 
 std::string GraphChoice::gap() const {
   if (nodes.empty()) return {};
@@ -50,7 +49,7 @@ GraphChoice choose_graph(const AgentOptions& options, std::string_view text,
     refuse("{} has {} nodes, and there are {} agents{}{}", options.topology, table.nodes.size(),
            *agents, gap.empty() ? "" : "; besides, ", gap);
   }
-  choice.checksum = checksum_of(choice.schedule);
+  choice.checksum = "a file with " + checksum_of(choice.schedule);
   return choice;
 }
 

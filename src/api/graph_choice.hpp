@@ -16,6 +16,9 @@ struct GraphChoice {
   std::string gap() const;
 };
 
+/// Of each W of a period, as "checksum 1a2b3c4d".
+std::string checksum_of(const MixingSchedule& schedule);
+
 /// The text of the file that --topology names, or nothing for a name.
 std::string graph_text(const AgentOptions& options);
 

@@ -3,6 +3,7 @@
 #include "api/checks.hpp"
 #include "api/learn_options.hpp"
 #include "api/learning_data.hpp"
+#include "api/option_tables.hpp"
 #include "api/sparse_data.hpp"
 #include "backends/backend.hpp"
 #include "base/fail.hpp"
@@ -78,9 +79,9 @@ class Learning::Run final : public Iteration {
   }
 
   LearnResult run(const Observer& observer, const CheckpointOptions& checkpoints) {
-    const BlasThreads blas(1);
     const Pace pace{method_limit() + (refines_ ? refinement_limit() : 0)};
     const Outcome outcome = solve(comm(), gossip_, *this, pace, observer, checkpoints);
+    const BlasThreads blas(1);
     const bool open_ended = refining() ? !options_.refine : !options_.iterations;
     if (open_ended) require_agreement(outcome.steps);
     LearnResult result{summary(outcome), static_cast<std::size_t>(mean_.rows()), {}, {}};
@@ -121,6 +122,7 @@ class Learning::Run final : public Iteration {
   }
 
   void step(std::int64_t k) override {
+    const BlasThreads blas(1);
     done_ = k + 1;
     refining() ? refinement_->step(k) : method_->step(k);
   }
@@ -147,6 +149,7 @@ class Learning::Run final : public Iteration {
     method_converged_ = comm().any(method_->change() > options_.tolerance) ? 0 : 1;
     if (!refines_) return false;
     if (!options_.iterations) require_agreement(done_);
+    const BlasThreads blas(1);
     refinement_->begin_at(method_->atoms());
     method_steps_ = static_cast<double>(done_);
     return true;
@@ -167,6 +170,7 @@ class Learning::Run final : public Iteration {
   }
 
   Metrics report(const Milestone& milestone) override {
+    const BlasThreads blas(1);
     const Matrix& own = learner().atoms();
     mean_ = own;
     comm().sum(elements(mean_));
@@ -253,7 +257,9 @@ class Learning::Run final : public Iteration {
 Learning::Learning(Agent& agent, LearnOptions options, Samples data,
                    const std::vector<double>& truth, const std::vector<double>& start)
     : options_(std::move(options)) {
-  settle_options(options_, data.shape.size());
+  require_same(agent.comm(), learn_options(options_),
+               {{"true dictionary", !truth.empty()}, {"start", !start.empty()}});
+  agent.comm().together([&] { settle_options(options_, data.shape.size()); });
   run_ = std::make_unique<Run>(agent, options_, std::move(data), truth, start);
 }
 

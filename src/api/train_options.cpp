@@ -1,5 +1,6 @@
 #include "api/train_options.hpp"
 
+#include "api/method_choice.hpp"
 #include "base/choice.hpp"
 
 #include <cmath>
@@ -27,15 +28,13 @@ void check_options(const TrainOptions& options) {
   constexpr double large = 1e30;
   require_range("l1", options.l1, 0, large);
   require_range("weight-decay", options.weight_decay, 0, large);
-  require_range("momentum", options.momentum, 0, 0.9999);
+  method_of(options);
   if (options.batch == 0) refuse("--batch must be at least 1, or full");
   for (const std::size_t width : options.hidden) require_range("hidden", width, 1, 1'000'000);
   if (options.epochs && options.steps) refuse("give --epochs or --steps, not both");
   if (options.epochs) require_range("epochs", *options.epochs, 1e-9, 1e9);
   if (options.steps) require_range("steps", *options.steps, 1, most_steps);
-  if (options.step_size && !(*options.step_size > 0 && std::isfinite(*options.step_size))) {
-    refuse("--step-size must be a positive number, not {}", *options.step_size);
-  }
+  if (options.step_size) require_step_size(*options.step_size);
 }
 
 void add_identity(const TrainOptions& options, std::int64_t steps, Identity& identity) {

@@ -1,6 +1,8 @@
 #include <dunlin/api/training.hpp>
 
 #include "api/checks.hpp"
+#include "api/method_choice.hpp"
+#include "api/option_tables.hpp"
 #include "api/sparse_data.hpp"
 #include "api/train_options.hpp"
 #include "api/training_data.hpp"
@@ -53,9 +55,7 @@ struct Parts {
         objective(preconditioner ? static_cast<Objective&>(*preconditioner) : risk,
                   agent.comm().rank(), steps_per_epoch),
         x(agent.device(), plan.parameters),
-        method((options.own_method ? options.own_method
-                                   : method_named(options.method, options.momentum))(
-            {x, objective, gossip}, *options.step_size)),
+        method(method_of(options)({x, objective, gossip}, *options.step_size)),
         mean_x(agent.device(), data.test ? x.size() : 0) {}
 
   void start_at(const TrainResult& start) {
@@ -106,6 +106,7 @@ class Training::Run final : public Iteration {
     options.gossip = gossip_.options();
     nn::Plan plan;
     comm().together([&] { plan = plan_of(options, data_, loss.task); });
+    comm().require_same({fmt::format("a model of {} parameters", plan.parameters)});
     Tuning tuning = tune(agent, options, loss, data_, plan);
     steps_ = tuning.steps;
     schedule_.emplace(options.schedule, *options.step_size, steps_, epoch_);
@@ -133,20 +134,13 @@ class Training::Run final : public Iteration {
   TrainResult run(const Observer& observer, const CheckpointOptions& checkpoints) {
     const Pace pace{steps_, epoch_ * ceil_div(steps_, epoch_ * most_reports)};
     const Outcome outcome = solve(comm(), gossip_, *this, pace, observer, checkpoints);
-    TrainResult result{.summary = {{"steps", outcome.steps},
-                                   {"parameters", static_cast<std::int64_t>(parts_->x.size())},
-                                   {"agents", std::int64_t{comm().size()}},
-                                   {"step_seconds", outcome.step_seconds}},
+    TrainResult result{.summary = summary_of(outcome, parts_->x.size(), comm()),
                        .parameters = {},
                        .own_parameters = {},
                        .statistics = parts_->mean_statistics.to_host(),
                        .scaling = data_.scaling,
                        .coding = data_.coding,
                        .label_names = data_.samples.label_names};
-    for (const Metric& metric : outcome.last_report) {
-      if (!metric.name.starts_with("step")) result.summary.push_back(metric);
-    }
-    result.summary.insert(result.summary.end(), outcome.account.begin(), outcome.account.end());
     // The arena goes before the copies in double come.
     if (parts_->preconditioner) parts_->x = parts_->parameters();
     const Vector x = std::move(parts_->x);
@@ -216,6 +210,12 @@ class Training::Run final : public Iteration {
 Training::Training(Agent& agent, TrainOptions options, Samples data, std::optional<Samples> test,
                    const TrainResult* start)
     : options_(std::move(options)) {
+  require_same(agent.comm(), train_options(options_),
+               {{"own network", bool(options_.own_network)},
+                {"own loss", options_.own_loss.has_value()},
+                {"own method", bool(options_.own_method)},
+                {"test data", test.has_value()},
+                {"start", start != nullptr}});
   check_options(options_);
   run_ = std::make_unique<Run>(agent, options_, loss_of(options_), std::move(data), std::move(test),
                                start);

@@ -13,6 +13,8 @@ WatchedObjective::WatchedObjective(Objective& objective, int agent, std::int64_t
 double WatchedObjective::subgradient(const Vector& x, Step k, Vector& g) {
   constexpr double most_growth = 1e12;
   double value = NAN;
+  // A user's function is not called again once it has failed.
+  if (std::exchange(failed_, true)) return value;
   error_.attempt([&] {
     value = objective_.subgradient(x, k, g);
     values_[k.index % values_.size()] = value;
@@ -20,6 +22,7 @@ double WatchedObjective::subgradient(const Vector& x, Step k, Vector& g) {
     if (!std::isfinite(value) || value > most_growth * start_) {
       diverged(k.index, fmt::format("its loss is {:.3g}", std::abs(value)));
     }
+    failed_ = false;
   });
   return value;
 }

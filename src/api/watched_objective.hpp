@@ -39,6 +39,7 @@ class WatchedObjective final : public Objective {
   std::vector<double> values_;
   double start_ = 0;  ///< 1 + the first value
   DeferredError error_;
+  bool failed_ = false;
 };
 
 }  // namespace dunlin

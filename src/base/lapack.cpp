@@ -1,5 +1,6 @@
 #include "base/lapack.hpp"
 
+#include <omp.h>
 #include <sys/mman.h>
 
 #include <new>
@@ -20,6 +21,20 @@ void reserve_blas_buffers(int callers) {
   std::vector<void*> buffers(callers);
   for (void*& buffer : buffers) buffer = blas_memory_alloc(0);
   for (void* buffer : buffers) blas_memory_free(buffer);
+}
+
+BlasThreads::BlasThreads(int threads)
+    : openmp_before_(omp_get_max_threads()),
+      changed_(threads != before_ ||
+               (openblas_get_parallel() == OPENBLAS_OPENMP && threads != openmp_before_)) {
+  if (changed_) openblas_set_num_threads(threads);
+}
+
+// An OpenBLAS that is built on OpenMP sets and follows OpenMP's number of threads too.
+BlasThreads::~BlasThreads() {
+  if (!changed_) return;
+  openblas_set_num_threads(before_);
+  omp_set_num_threads(openmp_before_);
 }
 
 }  // namespace dunlin

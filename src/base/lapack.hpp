@@ -17,13 +17,15 @@ void reserve_blas_buffers(int callers);
 /// Sets the number of OpenBLAS's threads, and gives the host program its own back.
 class BlasThreads {
  public:
-  explicit BlasThreads(int threads) { openblas_set_num_threads(threads); }
-  ~BlasThreads() { openblas_set_num_threads(before_); }
+  explicit BlasThreads(int threads);
+  ~BlasThreads();
   BlasThreads(const BlasThreads&) = delete;
   BlasThreads& operator=(const BlasThreads&) = delete;
 
  private:
   int before_ = openblas_get_num_threads();
+  int openmp_before_;
+  bool changed_;
 };
 
 }  // namespace dunlin

@@ -20,6 +20,9 @@ inline void check_mpi(int code) {
   throw std::runtime_error(std::string("MPI failed: ") + text.data());
 }
 
+/// MPI would abort the program instead.
+void require_running_mpi();
+
 inline int mpi_count(std::size_t count) {
   if (count > std::numeric_limits<int>::max()) throw std::length_error("too long for MPI to send");
   return static_cast<int>(count);

@@ -2,15 +2,24 @@
 
 #include <dunlin/comm/request.hpp>
 
+#include "base/fail.hpp"
 #include "comm/check.hpp"
+
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <numeric>
+#include <sstream>
 
 namespace dunlin {
 namespace {
 
 MPI_Comm duplicate(MPI_Comm parent) {
+  require_running_mpi();
+  if (parent == MPI_COMM_NULL) refuse("the communicator is MPI_COMM_NULL");
+  int between_groups = 0;
+  check_mpi(MPI_Comm_test_inter(parent, &between_groups));
+  if (between_groups != 0) refuse("the communicator must not be an intercommunicator");
   MPI_Comm comm = MPI_COMM_NULL;
   check_mpi(MPI_Comm_dup(parent, &comm));
   return comm;
@@ -19,6 +28,7 @@ MPI_Comm duplicate(MPI_Comm parent) {
 /// Runs a non-blocking collective to its end. Unlike the blocking form, the wait yields the core.
 template <class Collective, class... Arguments>
 void run(Collective collective, Arguments... arguments) {
+  require_running_mpi();
   Request request;
   check_mpi(collective(arguments..., request.handle()));
   request.wait();
@@ -39,9 +49,7 @@ Communicator::Communicator(MPI_Comm comm, Adopt /*unused*/) : comm_(comm) {
 }
 
 Communicator::~Communicator() {
-  int finalized = 0;
-  MPI_Finalized(&finalized);
-  if (finalized == 0) MPI_Comm_free(&comm_);
+  if (mpi_is_running()) MPI_Comm_free(&comm_);
 }
 
 Communicator Communicator::with_neighbours(std::span<const int> sources,
@@ -115,6 +123,25 @@ void Communicator::together(const std::function<void()>& work) const {
   throw_first(error);
 }
 
+void Communicator::on_root(const std::function<void()>& work) const {
+  together([&] {
+    if (is_root()) work();
+  });
+}
+
+void Communicator::require_same(const std::vector<std::string>& facts) const {
+  std::istringstream roots(broadcast(fmt::format("{}", fmt::join(facts, std::string(1, '\0')))));
+  together([&] {
+    for (const std::string& own : facts) {
+      std::string other;
+      std::getline(roots, other, '\0');
+      if (own == other) continue;
+      refuse("all ranks must pass the same, but rank 0 has {} and rank {} has {}", other, rank_,
+             own);
+    }
+  });
+}
+
 void Communicator::throw_first(const std::optional<Error>& error, std::int64_t order) const {
   const double own = error ? static_cast<double>(order) : HUGE_VAL;
   const double first = min(own);
@@ -122,6 +149,18 @@ void Communicator::throw_first(const std::optional<Error>& error, std::int64_t o
   const auto from = static_cast<int>(min(own == first ? rank_ : size_));
   const auto status = static_cast<int>(sum(rank_ == from ? static_cast<int>(error->status()) : 0));
   throw Error(static_cast<Status>(status), broadcast(rank_ == from ? error->what() : "", from));
+}
+
+bool mpi_is_running() noexcept {
+  int initialized = 0;
+  int finalized = 0;
+  MPI_Initialized(&initialized);
+  MPI_Finalized(&finalized);
+  return initialized != 0 && finalized == 0;
+}
+
+void require_running_mpi() {
+  if (!mpi_is_running()) refuse("Dunlin works only between MPI_Init and MPI_Finalize");
 }
 
 Error current_error() {

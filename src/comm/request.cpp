@@ -1,5 +1,7 @@
 #include <dunlin/comm/request.hpp>
 
+#include <dunlin/comm/communicator.hpp>
+
 #include "comm/check.hpp"
 
 #include <thread>
@@ -24,7 +26,9 @@ int complete(MPI_Request& request) noexcept {
 
 }  // namespace
 
-Request::~Request() { complete(request_); }
+Request::~Request() {
+  if (request_ != MPI_REQUEST_NULL && mpi_is_running()) complete(request_);
+}
 
 MPI_Request* Request::handle() {
   wait();

@@ -26,7 +26,7 @@ Vector& Vector::operator=(const Expression& expression) {
 Vector Vector::part(Range range) const {
   require_inside(*this, range);
   auto* start = static_cast<std::byte*>(memory_.get());
-  return {start + range.first * element_size(device().precision()), {&device(), false}, range.size};
+  return view(device(), start + range.first * element_size(device().precision()), range.size);
 }
 
 void Vector::write(std::span<const double> values, std::size_t first) {

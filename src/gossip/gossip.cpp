@@ -50,7 +50,7 @@ std::int64_t Gossip::rounds_to_leave(double share, bool chebyshev) const {
   }
   const Communicator& comm = links_->comm();
   std::int64_t rounds = 0;
-  comm.together([&] { rounds = comm.is_root() ? dunlin::rounds_to_leave(share, schedule()) : 0; });
+  comm.on_root([&] { rounds = dunlin::rounds_to_leave(share, schedule()); });
   return static_cast<std::int64_t>(comm.max(static_cast<double>(rounds)));
 }
 

@@ -48,7 +48,7 @@ std::shared_ptr<const Round> Links::round(std::int64_t index) {
 double Links::rho() {
   if (rho_) return *rho_;
   double own = 0;
-  comm().together([&] { own = comm().is_root() ? dunlin::rho(schedule_) : 0; });
+  comm().on_root([&] { own = dunlin::rho(schedule_); });
   return *(rho_ = comm().max(own));
 }
 

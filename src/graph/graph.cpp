@@ -1,5 +1,7 @@
 #include <dunlin/graph/graph.hpp>
 
+#include "base/fail.hpp"
+
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -7,7 +9,15 @@
 namespace dunlin {
 namespace {
 
-std::vector<int> tidied(std::vector<int> others, int agent) {
+void require_agents(const std::vector<int>& others, int agent, int agents) {
+  for (const int other : others) {
+    if (other >= 0 && other < agents) continue;
+    refuse("agent {} has the neighbour {}, and the agents are 0 to {}", agent, other, agents - 1);
+  }
+}
+
+std::vector<int> tidied(std::vector<int> others, int agent, int agents) {
+  require_agents(others, agent, agents);
   std::erase(others, agent);
   if (!std::is_sorted(others.begin(), others.end())) std::sort(others.begin(), others.end());
   others.erase(std::unique(others.begin(), others.end()), others.end());
@@ -15,7 +25,8 @@ std::vector<int> tidied(std::vector<int> others, int agent) {
 }
 
 Graph::Rule rule_of(std::vector<std::vector<int>> lists) {
-  for (int i = 0; i < std::ssize(lists); ++i) lists[i] = tidied(std::move(lists[i]), i);
+  const auto agents = static_cast<int>(lists.size());
+  for (int i = 0; i < agents; ++i) lists[i] = tidied(std::move(lists[i]), i, agents);
   const auto shared = std::make_shared<const std::vector<std::vector<int>>>(std::move(lists));
   return [shared](int agent) { return (*shared)[agent]; };
 }
@@ -31,16 +42,17 @@ Graph Graph::of_lists(std::vector<std::vector<int>> destinations, bool directed)
   const auto agents = static_cast<int>(destinations.size());
   auto sources = directed ? std::vector<std::vector<int>>(agents) : destinations;
   for (int from = 0; from < agents; ++from) {
+    require_agents(destinations[from], from, agents);
     for (const int to : destinations[from]) sources[to].push_back(from);
   }
   return {agents, rule_of(std::move(sources)),
           directed ? rule_of(std::move(destinations)) : Rule()};
 }
 
-std::vector<int> Graph::sources(int agent) const { return tidied(sources_(agent), agent); }
+std::vector<int> Graph::sources(int agent) const { return tidied(sources_(agent), agent, agents_); }
 
 std::vector<int> Graph::destinations(int agent) const {
-  return directed() ? tidied(destinations_(agent), agent) : sources(agent);
+  return directed() ? tidied(destinations_(agent), agent, agents_) : sources(agent);
 }
 
 std::vector<int> Graph::gap() const {

@@ -49,8 +49,7 @@ std::vector<std::string> root_list(const Communicator& comm, const std::vector<s
 
 std::vector<std::string> agree_on_files(const Communicator& comm, const DataSource& source) {
   std::vector<std::string> files;
-  comm.together([&] {
-    if (!comm.is_root()) return;
+  comm.on_root([&] {
     for (const Path& file : list_data_files(source.path)) files.push_back(file);
   });
   return root_list(comm, files);
@@ -64,8 +63,7 @@ Samples agree_on_layout(const Communicator& comm, const std::vector<std::string>
                         const DataSource& source) {
   Samples samples{.shape = {0, 0, 0}, .values = {}, .name = source.path};
   bool sparse = false;
-  comm.together([&] {
-    if (!comm.is_root()) return;
+  comm.on_root([&] {
     const DataFile file(files[0], source);
     samples.shape = file.shape;
     samples.label_names = file.label_names();
@@ -198,8 +196,7 @@ Samples load_samples(const Communicator& comm, const DataSource& source) {
 
 std::vector<double> load_true_dictionary(const Communicator& comm, const DataSource& source) {
   std::vector<double> atoms;
-  comm.together([&] {
-    if (!comm.is_root()) return;
+  comm.on_root([&] {
     const auto stored = DataFile(list_data_files(source.path)[0], {{}, source.x, {}}).dictionary();
     if (!stored) return;
     atoms = stored->read_all<double>();

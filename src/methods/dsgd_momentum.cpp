@@ -1,5 +1,6 @@
 #include <dunlin/methods/method.hpp>
 
+#include <algorithm>
 #include <utility>
 
 namespace dunlin {
@@ -19,7 +20,8 @@ class DsgdMomentum final : public Method {
         tau_(tau) {}
 
   void step(Step k) override {
-    const double fresh = tau_ * k.previous_size;
+    // A user's steps may grow past the first.
+    const double fresh = std::min(1.0, tau_ * k.previous_size);
     auto mixed_x = x_channel_.start(x_, k.index);
     if (k.index == 0) {
       objective_.subgradient(x_, k, g_);

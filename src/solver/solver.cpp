@@ -11,10 +11,6 @@
 namespace dunlin {
 namespace {
 
-constexpr std::int64_t steps_between_inspections = 8;
-constexpr double seconds_between_words = 0.05;
-constexpr double most_steps_between_words = 64;
-
 /// The default interval, which grows where a checkpoint would take more than this share of it.
 constexpr double seconds_between_checkpoints = 120;
 constexpr double most_share_for_checkpoints = 0.005;
@@ -29,6 +25,9 @@ class Loop {
         pace_(pace),
         observer_(observer),
         every_(options.every) {
+    comm.require_same(
+        {options.folder.empty() ? "no checkpoints" : "a folder for checkpoints",
+         every_ ? fmt::format("--checkpoint-every {}", *every_) : "no --checkpoint-every"});
     check_checkpoint_options(options);
     if (!options.folder.empty()) checkpoints_.emplace(comm, options.folder, iteration.identity());
   }
@@ -45,7 +44,7 @@ class Loop {
       Standing standing = status_.exchange(own_standing(seconds));
       if (reports || saves || standing.interrupts()) standing = status_.settle();
       next_word = done() + standing.interval;
-      if (standing.failed) comm_.throw_first(error_, error_step_);
+      if (standing.failed) failure_.throw_on_all(comm_);
       if (reports) report();
       if (reports && !standing.moving) outcome_.converged = !iteration_.next_stage();
       if (over()) break;
@@ -69,16 +68,9 @@ class Loop {
     return all;
   }
 
-  /// Keeps this agent's first failure, for the others to hear of.
   template <class Work>
   void watch(const Work& work) {
-    try {
-      work();
-    } catch (...) {
-      if (error_) return;
-      error_ = current_error();
-      error_step_ = done();
-    }
+    failure_.watch(done(), work);
   }
 
   void resume() {
@@ -111,12 +103,11 @@ class Loop {
 
   Standing own_standing(double step_seconds) {
     if (observer_.should_stop && !stops_) watch([&] { stops_ = observer_.should_stop(); });
-    return {.failed = error_.has_value(),
+    return {.failed = failure_.happened(),
             .stops = stops_,
             .saves = checkpoints_ && !every_ && since_checkpoint_.seconds() > checkpoint_interval_,
             .moving = !iteration_.converged(),
-            .interval = static_cast<int>(
-                std::clamp(seconds_between_words / step_seconds, 1.0, most_steps_between_words))};
+            .interval = steps_between_words(step_seconds)};
   }
 
   void report() {
@@ -164,12 +155,23 @@ class Loop {
   StepTimes times_{pace_.steps};
   Account account_;
   Outcome outcome_;
-  std::optional<Error> error_;
-  std::int64_t error_step_ = 0;
+  FirstFailure failure_;
   bool stops_ = false;
 };
 
 }  // namespace
+
+Metrics summary_of(const Outcome& outcome, std::size_t parameters, const Communicator& comm) {
+  Metrics summary{{"steps", outcome.steps},
+                  {"parameters", static_cast<std::int64_t>(parameters)},
+                  {"agents", std::int64_t{comm.size()}},
+                  {"step_seconds", outcome.step_seconds}};
+  for (const Metric& metric : outcome.last_report) {
+    if (!metric.name.starts_with("step")) summary.push_back(metric);
+  }
+  summary.insert(summary.end(), outcome.account.begin(), outcome.account.end());
+  return summary;
+}
 
 Outcome solve(const Communicator& comm, Gossip& gossip, Iteration& iteration, Pace pace,
               const Observer& observer, const CheckpointOptions& checkpoints) {

@@ -7,6 +7,8 @@
 
 namespace dunlin {
 
+inline constexpr std::int64_t steps_between_inspections = 8;
+
 /// Where a run stands, for a report.
 struct Milestone {
   std::int64_t steps = 0;
@@ -53,6 +55,9 @@ struct Outcome {
   Metrics last_report;
   Metrics account;
 };
+
+/// The summary of a run of steps on so many parameters.
+Metrics summary_of(const Outcome& outcome, std::size_t parameters, const Communicator& comm);
 
 /// Collective. The earliest failure on any agent is thrown on all.
 Outcome solve(const Communicator& comm, Gossip& gossip, Iteration& iteration, Pace pace,

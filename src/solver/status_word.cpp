@@ -2,7 +2,15 @@
 
 #include "comm/check.hpp"
 
+#include <algorithm>
+
 namespace dunlin {
+
+int steps_between_words(double step_seconds) {
+  constexpr double seconds_between_words = 0.05;
+  constexpr double most_steps = 64;
+  return static_cast<int>(std::clamp(seconds_between_words / step_seconds, 1.0, most_steps));
+}
 
 Standing StatusWord::exchange(Standing own) {
   const Standing before = wait();

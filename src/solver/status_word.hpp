@@ -4,6 +4,7 @@
 #include <dunlin/comm/request.hpp>
 
 #include <array>
+#include <utility>
 
 namespace dunlin {
 
@@ -16,6 +17,35 @@ struct Standing {
   int interval = 1;     ///< the steps until the agents next compare
 
   bool interrupts() const { return failed || stops || saves; }
+};
+
+/// The interval that an agent with steps of this length asks for.
+int steps_between_words(double step_seconds);
+
+/// Keeps an agent's first failure, for the others to hear of.
+class FirstFailure {
+ public:
+  template <class Work>
+  void watch(std::int64_t step, const Work& work) {
+    try {
+      work();
+    } catch (...) {
+      if (error_) return;
+      error_ = current_error();
+      step_ = step;
+    }
+  }
+
+  bool happened() const { return error_.has_value(); }
+
+  /// Collective. Throws the earliest of the agents' failures, and forgets this one's.
+  void throw_on_all(const Communicator& comm) {
+    comm.throw_first(std::exchange(error_, std::nullopt), step_);
+  }
+
+ private:
+  std::optional<Error> error_;
+  std::int64_t step_ = 0;
 };
 
 /// The only thing that all agents share while they solve.

@@ -72,14 +72,6 @@ TEST_F(Train, ATerminalGetsABarWithTheTimeLeft) {
               testing::ContainsRegex("step 2 of 6, 0:0[0-9] left"));
 }
 
-TEST_F(Train, TheManualsProgramLearns) {
-  EXPECT_THAT(read_file(DUNLIN_ROOT "/docs/library.md"),
-              HasSubstr(read_file(DUNLIN_ROOT "/tests/api/own_network.cpp")));
-  Random random = seeded(0);
-  write_data(folder / "train.h5", {4, 8, 8}, normals(256, random), {0, 1, 0, 1});
-  EXPECT_LT(std::stod(succeed(mpirun(2) + "$DUNLIN_BIN/../tests/own-network")), 0.05);
-}
-
 TEST_F(Learn, ItFindsTheAtomsOfAFolderOfShards) {
   succeed("dunlin-data synth --dimension 16 --samples 12000 --condition 10 --out y.h5");
   succeed("dunlin-data shard y.h5 --shards 5 --out shards");

@@ -4,6 +4,7 @@
 #   tests/bench/run.sh [--rounds N] [CASE...]    all cases, or those that start with these words
 #   tests/bench/run.sh subgradients [MODEL...]   checks losses and subgradients against PyTorch
 #   tests/bench/run.sh gossip                    a round beside MPI_Allreduce, and 100,000 random rounds
+#   tests/bench/run.sh interfaces                a step through C++, C and Fortran, beside bare MPI
 #   tests/bench/run.sh slow-link [overlap|accuracy]    over TCP at a limited rate; it needs iproute2
 #   tests/bench/run.sh dictionaries [N...]       whole fits beside NumPy and scikit-learn
 #   tests/bench/run.sh denoising [large]         beside the overlapping DCT; it needs GNU time
@@ -17,6 +18,11 @@ here=$(dirname "$0")
 "$here/../../cmake/install-deps.sh"
 # shellcheck source=jobs/environment.sh
 source "$here/../../jobs/environment.sh"
+if [[ ${1:-} == interfaces ]]; then
+  build release --target interfaces-bench >&2
+  on_this_machine 2 --bind-to core "$root/build/release/tests/capi/interfaces-bench"
+  exit
+fi
 build release --target dunlin-dsgd dunlin-dmsp dunlin-data gossip-bench >&2
 if [[ ${1:-} == gossip ]]; then
   on_this_machine 2 --bind-to core "$root/build/release/tests/gossip-bench"

@@ -5,6 +5,7 @@
 #include <dunlin/compute/device.hpp>
 #include <dunlin/gossip/gossip.hpp>
 
+#include <array>
 #include <memory>
 #include <string>
 
@@ -12,7 +13,8 @@ namespace dunlin {
 
 class Backend;
 
-/// As the command line's options of the same names.
+/// As the command line's options of the same names. All ranks must pass the same, but for the
+/// device, the threads and the neighbours.
 struct AgentOptions {
   std::string topology = "ring";
   std::string weights = "auto";
@@ -22,6 +24,12 @@ struct AgentOptions {
   std::uint64_t seed = 0;
   bool directed = false;
   bool time_varying = false;
+
+  // Your own graph, in either form, takes the place of `topology`.
+  /// The ranks that this one sends to. Unless the graph is `directed`, they also send back.
+  std::optional<std::vector<int>> neighbours = {};
+  /// A rule for the whole graph, which may change from round to round.
+  std::function<Topology(int agents)> own_topology = {};
 };
 
 /// One rank's place in the graph, and the device that it computes on. It must outlive whatever is
@@ -37,7 +45,7 @@ class DUNLIN_API Agent {
   /// With the rule for the weights and the number of threads filled in.
   const AgentOptions& options() const { return options_; }
 
-  /// Tells one graph file from another, and is empty for a graph with a name.
+  /// Tells graph files and your own graphs apart, and is empty for a graph with a name.
   const std::string& graph_checksum() const { return graph_checksum_; }
 
   const Communicator& comm() const { return comm_; }
@@ -45,11 +53,15 @@ class DUNLIN_API Agent {
   Device& device();
   Backend& backend() { return *backend_; }
 
+  /// The device for floats (f32) or doubles (f64) in the host's memory, whatever the options say.
+  Device& host_device(Precision precision);
+
  private:
   AgentOptions options_;
   Communicator comm_;
   std::string graph_checksum_;
   std::unique_ptr<Backend> backend_;
+  std::array<std::unique_ptr<Backend>, 2> host_backends_;  ///< by precision, once asked for
   std::unique_ptr<Gossip> gossip_;
 };
 

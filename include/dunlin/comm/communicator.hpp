@@ -54,6 +54,13 @@ class DUNLIN_API Communicator {
   /// Runs `work`, which must not communicate. If it throws on any rank, all throw the same Error.
   void together(const std::function<void()>& work) const;
 
+  /// The same for work that only the root does.
+  void on_root(const std::function<void()>& work) const;
+
+  /// Refuses, on all ranks, the first of the facts in which some rank differs from the root. A fact
+  /// is a phrase such as "--method dsgd" or "5 doubles".
+  void require_same(const std::vector<std::string>& facts) const;
+
   /// If any rank has an error, all throw the one of lowest `order`, then of lowest rank.
   void throw_first(const std::optional<Error>& error, std::int64_t order = 0) const;
 
@@ -65,6 +72,9 @@ class DUNLIN_API Communicator {
   int rank_ = 0;
   int size_ = 0;
 };
+
+/// Whether MPI has been initialised, and not yet finalised.
+DUNLIN_API bool mpi_is_running() noexcept;
 
 /// The exception being handled, as an Error.
 DUNLIN_API Error current_error();

@@ -18,6 +18,11 @@ class DUNLIN_API Vector {
   Vector(Device& device, std::size_t size)
       : memory_(device.allocate(size), {&device}), size_(size) {}
 
+  /// `size` elements that stay the caller's, at an address of the device and in its precision.
+  static Vector view(Device& device, void* memory, std::size_t size) {
+    return {memory, {&device, false}, size};
+  }
+
   Vector(const Vector&) = delete;
   Vector(Vector&&) noexcept = default;
   Vector& operator=(Vector&&) noexcept = default;

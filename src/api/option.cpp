@@ -1,4 +1,4 @@
-#include "common/option.hpp"
+#include "api/option.hpp"
 
 #include "base/choice.hpp"
 
@@ -6,7 +6,7 @@
 #include <limits>
 #include <sstream>
 
-namespace dunlin::app {
+namespace dunlin {
 namespace {
 
 void parse(std::string_view /*name*/, const std::string& text, std::string& target) {
@@ -119,6 +119,12 @@ Option positionals(const std::string& name, const std::string& help,
   return {name, "", help, set, [] { return std::nullopt; }, Option::Kind::positionals};
 }
 
+Options joined(std::initializer_list<Options> lists) {
+  Options all;
+  for (const Options& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
 void apply(const Options& options, const Settings& settings, std::string_view source) {
   for (const auto& [name, value] : settings) {
     const Option& option = find(options, name, source);
@@ -139,4 +145,14 @@ Settings recorded_settings(const Options& options) {
   return settings;
 }
 
-}  // namespace dunlin::app
+std::vector<std::string> facts_of(const Options& options) {
+  std::vector<std::string> facts;
+  for (const Option& option : options) {
+    const auto value = option.get();
+    facts.push_back(value ? fmt::format("--{} {}", option.name, to_text(*value))
+                          : "no --" + option.name);
+  }
+  return facts;
+}
+
+}  // namespace dunlin

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-namespace dunlin::app {
+namespace dunlin {
 
-/// An option, declared once for the command line, --help, --config and config.toml.
+/// An option, declared once for the command line, --help, --config, config.toml and the C API.
 struct Option {
   enum class Kind {
     value,
@@ -64,10 +64,16 @@ Option with_word(Option plain, const std::string& word, T& target, T meaning) {
   return plain;
 }
 
+/// The lists, end to end.
+Options joined(std::initializer_list<Options> lists);
+
 /// Sets the options that `settings` names. `source` says where those came from.
 void apply(const Options& options, const Settings& settings, std::string_view source);
 
 /// The values of all options that are set and recorded.
 Settings recorded_settings(const Options& options);
 
-}  // namespace dunlin::app
+/// For each option, "--name value" or "no --name".
+std::vector<std::string> facts_of(const Options& options);
+
+}  // namespace dunlin

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <dunlin/api/learning.hpp>
+#include <dunlin/api/training.hpp>
+
+#include "capi/boundary.hpp"
+
+struct dunlin_solver {
+  std::shared_ptr<dunlin::Agent> agent;
+
+  dunlin_observer* on_step = nullptr;
+  dunlin_observer* on_report = nullptr;
+  void* observer_user = nullptr;
+  dunlin_phi* phi = nullptr;
+  void* phi_user = nullptr;
+  std::optional<dunlin::Loss> loss = {};
+
+  dunlin::Metrics figures = {};  ///< the last report, and then the summary
+  std::optional<dunlin::TrainResult> model = {};
+  std::optional<dunlin::LearnResult> dictionary = {};
+};

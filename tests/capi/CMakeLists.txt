@@ -1,0 +1,15 @@
+# Programs that see only the public interface, as a host program does.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_executable(lifetimes lifetimes.c)
+target_link_libraries(lifetimes PRIVATE dunlin::dunlin)
+dunlin_test(lifetimes ${launch} 2 $<TARGET_FILE:lifetimes>)
+
+if(TARGET dunlin::fortran)
+  add_executable(fortran-tests fortran_test.f90)
+  target_link_libraries(fortran-tests PRIVATE dunlin::fortran)
+  dunlin_test(fortran ${launch} 3 $<TARGET_FILE:fortran-tests>)
+
+  add_executable(interfaces-bench ../bench/interfaces.cpp ../bench/interfaces.f90)
+  target_link_libraries(interfaces-bench PRIVATE dunlin::fortran)
+endif()
