@@ -16,6 +16,9 @@ void qualify(Job& job, const Metrics& summary) {
   if (atoms < figure("features"))
     job.say(
         fmt::format("The samples vary in only {} of {} directions.", atoms, *figure("features")));
+  if (figure("outliers") > 0)
+    job.say(
+        fmt::format("Outliers left out: {}. --keep-outliers takes them in.", *figure("outliers")));
   if (figure("converged") == 0)
     job.say("It has not converged: the atoms were still moving, or the agents differ.");
   if (figure("threshold") > 0.1) {

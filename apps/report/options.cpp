@@ -12,6 +12,7 @@ namespace {
 /// What a run of a release without these options had.
 Settings later_defaults(const Run& run) {
   Settings all{{"directed", false}, {"time-varying", false}, {"chebyshev", false}};
+  if (run.fact("solver") == "learn") all.insert({"keep-outliers", false});
   if (run.fact("solver") != "train") return all;
   const TrainOptions train;
   all.insert({{"rounds", train.gossip.rounds},

@@ -7,6 +7,7 @@
 #include "dictionary/noise.hpp"
 #include "dictionary/patch_clusters.hpp"
 #include "dictionary/patch_dictionary.hpp"
+#include "gossip/consensus.hpp"
 
 namespace dunlin {
 namespace {
@@ -96,9 +97,7 @@ class Denoiser {
   }
 
   void make_pilot(const Floats& patches) {
-    const bool chebyshev = agent_.gossip().schedule().fixed_and_symmetric();
-    Gossip gossip(agent_.gossip(), {.rounds = agent_.gossip().rounds_to_leave(1e-4, chebyshev),
-                                    .chebyshev = chebyshev});
+    Gossip gossip = averaging(agent_.gossip(), 1e-4);
     const PatchDictionary dictionary(comm(), gossip, agent_.device(), agent_.backend(), grid_,
                                      patches);
     filter(

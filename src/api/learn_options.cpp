@@ -115,6 +115,7 @@ void add_identity(const LearnOptions& options, Identity& identity) {
   add_line(identity, "tolerance", options.tolerance);
   add_line(identity, "orthogonal", options.orthogonal);
   add_line(identity, "plain", options.plain);
+  add_line(identity, "keep-outliers", options.keep_outliers);
   add_line(identity, "nonzeros", options.nonzeros.value_or(0));
   add_line(identity, "step-size", options.step_size.value_or(0));
   add_line(identity, "penalty", options.penalty.value_or(0));

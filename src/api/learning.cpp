@@ -53,10 +53,9 @@ class Learning::Run final : public Iteration {
       : agent_(agent),
         options_(options),
         features_(samples.shape.size()),
-        refines_(!options.plain && options.refine != 0),
+
         gossip_(agent.gossip(), settle_rounds(agent.gossip(), options)) {
-    const double mean_count =
-        check_samples(comm(), samples, /*with_targets=*/false) / comm().size();
+    const double count = check_samples(comm(), samples, /*with_targets=*/false);
     require_room(agent, options, samples);
     comm().together([&] {
       reserve_blas_buffers(agent.options().threads);
@@ -64,7 +63,8 @@ class Learning::Run final : public Iteration {
       identity_ = identity_of(agent, samples, start);
       add_identity(options, identity_);
     });
-    data_.emplace(agent, std::move(samples), !options.plain && !options.orthogonal);
+    data_.emplace(agent, std::move(samples), options);
+    const double mean_count = (count - static_cast<double>(data_->outliers)) / comm().size();
     const std::int64_t passes = thorough_passes(gossip_);
     comm().together([&] {
       const BlasThreads blas(agent.options().threads);
@@ -73,13 +73,13 @@ class Learning::Run final : public Iteration {
                                            gossip_, *passes_, mean_count, data_->deviation,
                                            data_->white});
       method_ = make_learner(options, *place_, start.empty(), passes);
-      if (refines_)
+      if (!options.plain && options.refine != 0)
         refinement_.emplace(*place_, dictionary::Refinement::Options{options.orthogonal, passes});
     });
   }
 
   LearnResult run(const Observer& observer, const CheckpointOptions& checkpoints) {
-    const Pace pace{method_limit() + (refines_ ? refinement_limit() : 0)};
+    const Pace pace{method_limit() + (refinement_ ? refinement_limit() : 0)};
     const Outcome outcome = solve(comm(), gossip_, *this, pace, observer, checkpoints);
     const BlasThreads blas(1);
     const bool open_ended = refining() ? !options_.refine : !options_.iterations;
@@ -147,7 +147,7 @@ class Learning::Run final : public Iteration {
   bool next_stage() override {
     if (refining()) return false;
     method_converged_ = comm().any(method_->change() > options_.tolerance) ? 0 : 1;
-    if (!refines_) return false;
+    if (!refinement_) return false;
     if (!options_.iterations) require_agreement(done_);
     const BlasThreads blas(1);
     refinement_->begin_at(method_->atoms());
@@ -210,6 +210,7 @@ class Learning::Run final : public Iteration {
                 {"converged", !comm().any(!settled) && agreed},
                 {"atoms", std::int64_t{mean_.rows()}},
                 {"features", static_cast<std::int64_t>(features_)},
+                {"outliers", data_->outliers},
                 {"agents", std::int64_t{comm().size()}},
                 {"rounds", *options_.rounds},
                 {"solve_seconds", *find_metric(outcome.last_report, "seconds")}};
@@ -228,7 +229,7 @@ class Learning::Run final : public Iteration {
               {"method_steps", one_number(method_steps_)},
               {"method_converged", one_number(method_converged_)}};
     add_state(all, "method", method_->state());
-    if (refines_) add_state(all, "refinement", refinement_->state());
+    if (refinement_) add_state(all, "refinement", refinement_->state());
     return all;
   }
 
@@ -239,7 +240,7 @@ class Learning::Run final : public Iteration {
   Agent& agent_;
   const LearnOptions& options_;
   std::size_t features_;
-  bool refines_;
+
   Gossip gossip_;
   Identity identity_;
   std::optional<dictionary::Truth> truth_;

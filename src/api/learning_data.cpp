@@ -3,31 +3,51 @@
 #include "backends/backend.hpp"
 #include "base/lapack.hpp"
 #include "base/resources.hpp"
+#include "dictionary/outliers.hpp"
 
 namespace dunlin {
 
-LearningData::LearningData(Agent& agent, Samples own, bool whitens)
-    : coordinates{dictionary::safe_scale(agent.comm(), own)}, samples(agent.device(), 0) {
+namespace {
+
+dictionary::Coordinates agree_on_coordinates(Agent& agent, const Samples& own, bool whitens,
+                                             double& bytes_sent) {
   const Communicator& comm = agent.comm();
+  const double scale = dictionary::safe_scale(comm, own);
+  if (!whitens) return {scale};
+  std::unique_ptr<Backend> exact;
+  comm.together([&] { exact = make_backend("cpu", Precision::f64, 1); });
+  dictionary::GossipSum sum(comm, agent.gossip(), *exact);
+  dictionary::Coordinates white = dictionary::whiten(comm, sum, own, scale, agent.options().seed);
+  bytes_sent += comm.mean(static_cast<double>(sum.bytes_sent()));
+  return white;
+}
+
+}  // namespace
+
+LearningData::LearningData(Agent& agent, Samples own, const LearnOptions& options)
+    : samples(agent.device(), 0) {
+  const Communicator& comm = agent.comm();
+  const bool whitens = !options.plain && !options.orthogonal;
   const BlasThreads blas(agent.options().threads);
   const Stopwatch clock;
-  if (whitens) {
-    std::unique_ptr<Backend> exact;
-    comm.together([&] { exact = make_backend("cpu", Precision::f64, 1); });
-    dictionary::GossipSum sum(comm, agent.gossip(), *exact);
-    coordinates = dictionary::whiten(comm, sum, own, coordinates.scale, agent.options().seed);
-    bytes_sent = comm.mean(static_cast<double>(sum.bytes_sent()));
+  coordinates = agree_on_coordinates(agent, own, whitens, bytes_sent);
+  // A huge outlier hides the lesser ones until it is gone.
+  constexpr int most_passes = 4;
+  for (int pass = 0; pass < most_passes && !options.plain && !options.keep_outliers; ++pass) {
+    const std::int64_t dropped = dictionary::drop_outliers(comm, own, coordinates);
+    if (dropped == 0) break;
+    outliers += dropped;
+    coordinates = agree_on_coordinates(agent, own, whitens, bytes_sent);
   }
+  if (!options.plain) seconds = clock.seconds();
   n = whitens ? coordinates.forth.cols() : static_cast<Eigen::Index>(own.shape.size());
   comm.together(
       [&] { samples = dictionary::transform(std::move(own), coordinates, agent.device()); });
-  if (whitens) {
-    seconds = comm.max(clock.seconds());
-  } else {
-    white = dictionary::looks_white(comm, samples, n);
-    deviation = std::sqrt(comm.sum(std::pow(norm(samples), 2)) /
-                          comm.sum(static_cast<double>(samples.size())));
-  }
+  seconds = comm.max(whitens ? clock.seconds() : seconds);
+  if (whitens) return;
+  white = !options.plain && dictionary::looks_white(comm, samples, n);
+  deviation = std::sqrt(comm.sum(std::pow(norm(samples), 2)) /
+                        comm.sum(static_cast<double>(samples.size())));
 }
 
 }  // namespace dunlin

@@ -106,6 +106,7 @@ Options learn_options(LearnOptions& o) {
       flag("orthogonal", "the dictionary is known to be orthogonal: no whitening", o.orthogonal),
       flag("plain", "the paper's algorithm exactly: no whitening, shift, tracking or refinement",
            o.plain),
+      flag("keep-outliers", "learn from samples far beyond the others too", o.keep_outliers),
       option("score", "K", "also report how well K atoms approximate a sample", o.score),
       option("nonzeros", "N", "of cloud-ksvd: the atoms in a sample [a tenth of them]", o.nonzeros),
       option("step-size", "ETA", "of d4l and destiny", o.step_size),

@@ -35,7 +35,6 @@ Refinement::Refinement(const Workplace& place, Options options)
       offset_(Row::Zero(place.n())),
       thresholds_(
           Row::Constant(place.n(), options.threshold.value_or(first_threshold * place.deviation))),
-
       coder_(place.samples.device(), (place.n() + 2) * place.n()),
       sums_(place.samples.device(), CodeSums::rows(place.n(), !options.orthogonal) * place.n()),
       channel_(place.gossip, sums_, Stochastic::columns) {}
@@ -154,7 +153,6 @@ State Refinement::state() {
           {"offset", elements(offset_)},
           {"thresholds", elements(thresholds_)},
           {"sparse_atoms", one_number(sparse_atoms_)},
-
           {"careful", one_number(careful_)},
           {"stalls", one_number(stalls_)}};
 }

@@ -3,6 +3,7 @@
 #include "base/fail.hpp"
 #include "base/resources.hpp"
 #include "data/statistics.hpp"
+#include "dictionary/sample_blocks.hpp"
 
 #include <cfloat>
 
@@ -10,23 +11,6 @@ namespace dunlin::dictionary {
 namespace {
 
 using Eigen::Index;
-
-/// Calls visit(first row, scale × rows) for blocks of the samples.
-template <class Visit>
-void for_blocks(const Samples& samples, double scale, const Visit& visit) {
-  const Range all{0, samples.size()};
-  const std::size_t n = samples.shape.size();
-  const std::size_t block_rows = std::max<std::size_t>(256, n / 2);
-  Matrix block;
-  for (std::size_t first = 0; first < all.size; first += block_rows) {
-    block.resize(static_cast<Index>(all.piece(first, block_rows).size), static_cast<Index>(n));
-    const auto convert = [&](const auto& values) {
-      for (Index i = 0; i < block.size(); ++i) block.data()[i] = scale * values[first * n + i];
-    };
-    std::visit(convert, samples.values);
-    visit(first, block);
-  }
-}
 
 /// Of ascending variances, those above the floor. Several below a gap of a million are what
 /// rounding to whole numbers or to a few decimals has left.

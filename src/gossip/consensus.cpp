@@ -4,9 +4,9 @@
 
 namespace dunlin {
 
-Gossip averaging(const Gossip& gossip) {
+Gossip averaging(const Gossip& gossip, double share) {
   const bool chebyshev = gossip.schedule().fixed_and_symmetric();
-  return {gossip, {.rounds = gossip.rounds_to_leave(1e-15, chebyshev), .chebyshev = chebyshev}};
+  return {gossip, {.rounds = gossip.rounds_to_leave(share, chebyshev), .chebyshev = chebyshev}};
 }
 
 double measure_consensus(const Communicator& comm, const Vector& z, Vector& mean, double weight) {

@@ -4,9 +4,9 @@
 
 namespace dunlin {
 
-/// Collective. A gossip whose one step leaves no disagreement but rounding. On a directed graph
+/// Collective. A gossip whose one step leaves this share of a disagreement. On a directed graph
 /// each agent then has a multiple of the mean, which a count that travels along can divide out.
-Gossip averaging(const Gossip& gossip);
+Gossip averaging(const Gossip& gossip, double share = 1e-15);
 
 /// Returns the consensus error ‖Z − mean‖_F / √d, and stores the agents' mean of z unless `mean` is
 /// empty. The agents' weights must average 1. It is for scoring, so it reduces globally.

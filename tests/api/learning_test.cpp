@@ -94,6 +94,25 @@ TEST(AgentsLearning, WhiteningCopesWithConditionOffsetAndAnyScale) {
   }
 }
 
+TEST(AgentsLearning, OutliersAndFillValuesAreLeftOut) {
+  Agent agent(MPI_COMM_WORLD);
+  for (const bool orthogonal : {false, true}) {
+    const Matrix atoms = random_dictionary(n, orthogonal ? 1 : 30, 3);
+    for (const double size : {0.0, 20.0, 1e4, 1e37}) {
+      Matrix rows = own_signals(agent, atoms);
+      Random random = seeded(12);
+      if (agent.comm().is_root() && size > 0) {
+        rows.middleRows(5, 2) = 10 * gaussian(2, n, random);
+        rows.middleRows(20, 3).setConstant(-size);
+      }
+      const LearnResult result =
+          Learning(agent, {.orthogonal = orthogonal}, table(rows), flat(atoms)).run();
+      EXPECT_LT(figure(result, "atom_error"), 1e-5) << orthogonal << " " << size;
+      EXPECT_EQ(figure(result, "outliers"), size > 0 ? 5 : 0) << orthogonal << " " << size;
+    }
+  }
+}
+
 TEST(AgentsLearning, AgentsAgreeWhereTheDataHaveNullDirections) {
   Matrix atoms = Matrix::Zero(n - 3, n);
   atoms.leftCols(n - 1) = random_dictionary(n - 1, 1, 4).topRows(n - 3);

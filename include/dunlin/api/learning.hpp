@@ -25,6 +25,8 @@ struct LearnOptions {
   std::optional<std::int64_t> nonzeros = {};
   std::optional<double> step_size = {};
   std::optional<double> penalty = {};
+
+  bool keep_outliers = false;
 };
 
 DUNLIN_API std::vector<std::string> dictionary_method_names();

@@ -1,0 +1,73 @@
+#include "dictionary/outliers.hpp"
+
+#include "dictionary/sample_blocks.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace dunlin::dictionary {
+namespace {
+
+/// A histogram of squared lengths, in quarters of an octave from 2⁻²⁰⁰.
+constexpr std::size_t bins = 1000;
+
+/// An outlier's squared length is about 6 times the 99th percentile, or more.
+constexpr std::size_t far = 10;
+
+std::uint16_t bin_of(double squared_length) {
+  return static_cast<std::uint16_t>(
+      std::clamp(4 * (std::log2(squared_length) + 200), 0.0, bins - 1.0));
+}
+
+// White coordinates are turned at random, so a few of them tell a sample's length.
+std::vector<std::uint16_t> bins_of(const Samples& samples, const Coordinates& coordinates) {
+  const Matrix some =
+      coordinates.forth.leftCols(std::min<Eigen::Index>(32, coordinates.forth.cols()));
+  std::vector<std::uint16_t> result;
+  result.reserve(samples.size());
+  Matrix white;
+  for_blocks(samples, coordinates.scale, [&](std::size_t /*first*/, Matrix& block) {
+    if (coordinates.whitens()) {
+      block.rowwise() -= coordinates.mean;
+      white.noalias() = block * some;
+    }
+    for (const auto& row : (coordinates.whitens() ? white : block).rowwise()) {
+      result.push_back(bin_of(row.squaredNorm()));
+    }
+  });
+  return result;
+}
+
+void keep_below(std::size_t limit, const std::vector<std::uint16_t>& bin, Samples& samples) {
+  const std::size_t n = samples.shape.size();
+  const auto compact = [&](auto& values) {
+    auto end = values.begin();
+    for (std::size_t i = 0; i < bin.size(); ++i) {
+      if (bin[i] >= limit) continue;
+      for (std::size_t j = 0; j < n; ++j) *end++ = values[i * n + j];
+    }
+    values.erase(end, values.end());
+  };
+  std::visit(compact, samples.values);
+}
+
+}  // namespace
+
+std::int64_t drop_outliers(const Communicator& comm, Samples& samples,
+                           const Coordinates& coordinates) {
+  std::vector<std::uint16_t> bin;
+  comm.together([&] { bin = bins_of(samples, coordinates); });
+  std::vector<double> up_to(bins);
+  for (const std::uint16_t one : bin) ++up_to[one];
+  comm.sum(up_to);
+  std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
+  const auto usual = std::lower_bound(up_to.begin(), up_to.end(), 0.99 * up_to.back());
+  const std::size_t limit = std::min(bins, usual - up_to.begin() + far + 1);
+  const double count = up_to.back() - up_to[limit - 1];
+  // Enough to learn from are the data, and the rest is padding.
+  if (count == 0 || count >= 10 * static_cast<double>(samples.shape.size())) return 0;
+  keep_below(limit, bin, samples);
+  return static_cast<std::int64_t>(count);
+}
+
+}  // namespace dunlin::dictionary
