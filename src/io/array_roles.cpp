@@ -49,7 +49,7 @@ bool has_channels_first(hsize_t first, hsize_t second, hsize_t third) {
 }  // namespace
 
 std::string find_samples(const hdf5::Reader& file, const std::string& asked) {
-  if (asked != DataSource().x || file.has(asked) || file.is_sparse(asked)) return asked;
+  if (asked != DataSource().x || file.has_array(asked) || file.is_sparse(asked)) return asked;
   const NameList arrays = those(file.arrays(), [](const std::string& name) {
     return !is_called(name, label_words) &&
            !is_called(name, std::array{"dictionary", "parameters"});
@@ -63,12 +63,17 @@ std::string find_samples(const hdf5::Reader& file, const std::string& asked) {
         those(matrices, [](const std::string& name) { return is_called(name, sample_words); })}) {
     if (found.size() == 1) return found[0];
   }
-  return asked;
+  refuse_role(file, "samples, such as /x");
+}
+
+void refuse_role(const hdf5::Reader& file, std::string_view role) {
+  refuse("{} has no dataset that plainly holds the {}; it holds {}", file.title("/"), role,
+         file.contents());
 }
 
 std::optional<std::string> find_labels(const hdf5::Reader& file, const std::string& asked,
                                        const std::string& samples, bool labels_alone) {
-  if (asked != DataSource().y || file.has(asked)) return asked;
+  if (asked != DataSource().y || file.has_array(asked)) return asked;
   if (labels_alone && file.arrays().size() == 1) return file.arrays()[0];
   const Path x = Path("/") / samples;
   const NameList others = those(file.arrays(), [&](const std::string& name) { return name != x; });

@@ -16,6 +16,8 @@ std::string find_samples(const hdf5::Reader& file, const std::string& asked);
 std::optional<std::string> find_labels(const hdf5::Reader& file, const std::string& asked,
                                        const std::string& samples, bool labels_alone = false);
 
+[[noreturn]] void refuse_role(const hdf5::Reader& file, std::string_view role);
+
 /// `labels` are the stored dimensions of the labels, if there are any. In a file of MATLAB's or
 /// Julia's, they settle whether rows or columns are samples.
 Axes find_axes(const hdf5::Reader& file, const std::string& samples,

@@ -1,6 +1,7 @@
 #include "io/data_file.hpp"
 
 #include "base/choice.hpp"
+#include "data/sparse.hpp"
 #include "data/statistics.hpp"
 #include "io/array_roles.hpp"
 
@@ -42,7 +43,8 @@ DataFile::DataFile(hdf5::Reader source, const hdf5::Reader* label_file, const Da
   const hdf5::Reader& holder = label_file != nullptr ? *label_file : file;
   const auto found =
       find_labels(holder, names.y, find_samples(file, names.x), label_file != nullptr);
-  y.emplace(holder, found.value_or(names.y), x);
+  if (!found) refuse_role(holder, "labels, such as /y");
+  y.emplace(holder, *found, x);
 }
 
 std::vector<std::string> DataFile::label_names() const {
@@ -92,11 +94,9 @@ template void require_finite(const std::string&, std::span<const double>, std::s
 
 void require_finite(const std::string& name, const Samples& samples, std::size_t first) {
   const std::span values(std::get<std::vector<double>>(samples.values));
-  if (!samples.sparse) return require_finite(name, values, first, samples.shape.size());
-  const auto& starts = samples.sparse->starts;
   for (std::size_t row = 0; row < samples.size(); ++row) {
-    const std::size_t count = starts[row + 1] - starts[row];
-    require_finite(name, values.subspan(starts[row], count), first + row, count);
+    const Range places = stored_places(samples, row);
+    require_finite(name, values.subspan(places.first, places.size), first + row, places.size);
   }
 }
 

@@ -94,6 +94,10 @@ bool Reader::has(const std::string& name) const {
   return Handle(H5Dopen2(file_, name.c_str(), H5P_DEFAULT)) >= 0;
 }
 
+bool Reader::has_array(const std::string& name) const {
+  return has(name) && attributes(name).text("CLASS") != "DIMENSION_SCALE";
+}
+
 bool Reader::is_sparse(const std::string& name) const {
   const bool of_scipy = has(name + "/format") && has(name + "/shape") && has(name + "/data");
   return has(name + "/indptr") || of_scipy || attributes(name).has("MATLAB_sparse");
@@ -170,9 +174,7 @@ std::vector<std::string> Reader::arrays() const {
   const Attempt attempt(Status::bad_input, "cannot read " + shown_.string());
   attempt.check(H5Lvisit(file_, H5_INDEX_NAME, H5_ITER_INC, note, &links));
   std::erase_if(links, [&](const std::string& name) {
-    if (is_sparse(name)) return false;
-    return !has(name) || is_sparse(Path(name).parent_path()) ||
-           attributes(name).text("CLASS") == "DIMENSION_SCALE";
+    return !is_sparse(name) && (!has_array(name) || is_sparse(Path(name).parent_path()));
   });
   return links;
 }

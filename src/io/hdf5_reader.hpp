@@ -30,6 +30,9 @@ class Reader {
   /// Whether it has such a dataset.
   bool has(const std::string& name) const;
 
+  /// Whether it has such a dataset, and that is more than the coordinates of one of NetCDF's axes.
+  bool has_array(const std::string& name) const;
+
   /// Whether it has such a group, of a sparse matrix.
   bool is_sparse(const std::string& name) const;
 

@@ -87,9 +87,9 @@ struct MissingCells {
 
 MissingCells find_missing(const DataFile& file, bool with_means) {
   const std::size_t count = file.x.rows();
-  require_own_memory(static_cast<double>(
-                         count / 4 + 40 * (file.x.sparse() && !with_means ? 0 : file.shape.size())),
-                     file.x.name());
+  const std::size_t width = file.x.sparse() && !with_means ? 0 : file.shape.size();
+  const std::size_t bytes = count / 4 + 5 * sizeof(double) * width;
+  require_own_memory(static_cast<double>(bytes), file.x.name());
   MissingCells missing{std::vector<bool>(count), std::vector<bool>(count)};
   if (with_means) missing.sums = missing.counts = std::vector<double>(file.shape.size());
   for (const Range rows : file.x.blocks({0, count})) {

@@ -264,8 +264,10 @@ TEST_F(Arrays, NetCdfIsUnpackedAndItsFillValuesAreMissing) {
       .note("t", "add_offset", {100})
       .note("t", "_FillValue", {-1})
       .word("t", "_Unsigned", "true")
-      .add("time", {3}, counting(3))
-      .word("time", "CLASS", "DIMENSION_SCALE");
+      .add("x", {2}, counting(2))
+      .word("x", "CLASS", "DIMENSION_SCALE")
+      .add("y", {3}, counting(3))
+      .word("y", "CLASS", "DIMENSION_SCALE");
   EXPECT_THAT(refusal(), AllOf(HasSubstr("1 of its rows: 1 "), HasSubstr("drop, mean or zero")));
   import({.input = {}, .missing = "drop"});
   expect_data(out, {2, 2}, {101, 227, 103, 104});
