@@ -14,6 +14,21 @@
 #include <string>
 
 namespace dunlin {
+namespace {
+
+/// The fields of /proc/self/statm.
+enum class Pages { mapped = 0, resident = 1, data = 5 };
+
+double own_bytes(Pages field) {
+  std::ifstream sizes("/proc/self/statm");
+  double pages = 0;
+  for (int i = 0; i <= static_cast<int>(field); ++i) sizes >> pages;
+  return pages * static_cast<double>(sysconf(_SC_PAGE_SIZE));
+}
+
+}  // namespace
+
+double resident_bytes() { return own_bytes(Pages::resident); }
 
 /// SLURM and containers set their limit on a control group, or on one above it.
 double node_memory() {
@@ -37,14 +52,11 @@ double node_memory() {
 
 double memory_below_limit() {
   double below = HUGE_VAL;
-  for (const auto& [resource, field] : {std::pair{RLIMIT_AS, 0}, std::pair{RLIMIT_DATA, 5}}) {
+  for (const auto& [resource, field] :
+       {std::pair{RLIMIT_AS, Pages::mapped}, std::pair{RLIMIT_DATA, Pages::data}}) {
     rlimit limit{};
     if (getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) continue;
-    std::ifstream sizes("/proc/self/statm");
-    double pages = 0;
-    for (int i = 0; i <= field; ++i) sizes >> pages;
-    below = std::min(below, static_cast<double>(limit.rlim_cur) -
-                                pages * static_cast<double>(sysconf(_SC_PAGE_SIZE)));
+    below = std::min(below, static_cast<double>(limit.rlim_cur) - own_bytes(field));
   }
   return below;
 }

@@ -16,6 +16,8 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
+double resident_bytes();
+
 /// The largest resident size that this process has had.
 std::int64_t peak_memory_bytes();
 

@@ -13,8 +13,7 @@ void require_shard_memory(const Communicator& comm, double bytes, std::string_vi
   constexpr double little = 1e6;
   const Communicator node = comm.on_this_node();
   const double node_bytes = node.sum(bytes);
-  const double node_room =
-      std::max(node_memory() - node.sum(static_cast<double>(peak_memory_bytes())), little);
+  const double node_room = std::max(node_memory() - node.sum(resident_bytes()), little);
   const double rank_room = std::max(memory_below_limit(), little);
   const double excess = std::max(node_bytes / node_room, bytes / rank_room);
   const double worst = comm.max(excess);
