@@ -1,21 +1,27 @@
 #pragma once
 
+#include <dunlin/base/range.hpp>
 #include <dunlin/data/samples.hpp>
 
 namespace dunlin {
 
+/// Where a sample's values lie among all.
+inline Range stored_places(const Samples& samples, std::size_t row) {
+  if (!samples.sparse) return {row * samples.shape.size(), samples.shape.size()};
+  const auto& starts = samples.sparse->starts;
+  return {starts[row], starts[row + 1] - starts[row]};
+}
+
 /// Calls visit(feature, value) for each value that is stored of a sample: all, if it is dense.
 template <class Visit>
 void for_each_stored(const Samples& samples, std::size_t row, const Visit& visit) {
-  const auto walk = [&](const auto& values) {
-    if (const auto& sparse = samples.sparse) {
-      for (std::size_t i = sparse->starts[row]; i < sparse->starts[row + 1]; ++i) {
-        visit(sparse->columns[i], values[i]);
-      }
-      return;
+  const Range places = stored_places(samples, row);
+  const std::uint32_t* columns = samples.sparse ? samples.sparse->columns.data() : nullptr;
+  const auto walk = [&](const auto& all) {
+    const auto* values = all.data();
+    for (std::size_t i = places.first; i < places.end(); ++i) {
+      visit(columns != nullptr ? columns[i] : i - places.first, values[i]);
     }
-    const std::size_t features = samples.shape.size();
-    for (std::size_t j = 0; j < features; ++j) visit(j, values[row * features + j]);
   };
   std::visit(walk, samples.values);
 }

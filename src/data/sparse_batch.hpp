@@ -25,14 +25,16 @@ class SparseBatch {
 
  private:
   struct Entry {
-    std::size_t feature;
+    std::uint32_t feature;
+    std::uint32_t centred;  ///< its place in `centre_` from 1, or 0 for a feature without an offset
     double value;
   };
 
+  std::vector<Entry> units_;  ///< what a value of 1 gives, for each feature
   std::vector<Entry> centre_;
   std::vector<Entry> entries_;
   std::vector<std::size_t> starts_{0};
-  std::vector<double> sums_;  ///< zeros between calls
+  std::vector<double> centred_sums_;
 };
 
 }  // namespace dunlin

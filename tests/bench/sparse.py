@@ -36,17 +36,17 @@ def save(path: Path, x: sparse.csr_array, y: np.ndarray) -> Path:
     return path
 
 
-def scipy_loop(x: sparse.csr_array, y: np.ndarray) -> np.ndarray:
+def scipy_loop(x: sparse.csr_array, y: np.ndarray, size: int) -> np.ndarray:
     """Dunlin's method on one agent: minibatch subgradients of the hinge loss, with weight decay."""
     rng = np.random.default_rng(0)
     w = np.zeros(FEATURES, np.float32)
     for epoch in range(EPOCHS):
         step = 0.3 * 0.2 ** sum(epoch >= share * EPOCHS for share in (0.3, 0.6, 0.8))
-        for rows in rng.permutation(SAMPLES)[: SAMPLES // BATCH * BATCH].reshape(-1, BATCH):
+        for rows in rng.permutation(SAMPLES)[: SAMPLES // size * size].reshape(-1, size):
             batch, labels = x[rows], y[rows]
             pull = batch.T @ (labels * (labels * (batch @ w) < 1))
             w *= 1 - step * DECAY
-            saxpy(pull, w, a=step / BATCH)
+            saxpy(pull, w, a=step / size)
     return w
 
 
@@ -55,20 +55,23 @@ def main(inputs: Path) -> None:
     everything, labels = documents()
     x, y, test_x, test_y = everything[:SAMPLES], labels[:SAMPLES], everything[SAMPLES:], labels[SAMPLES:]
     data, test = save(inputs / "documents.h5", x, y), save(inputs / "documents-test.h5", test_x, test_y)
-    print("| Solver | Seconds | Test accuracy | MB a rank |\n" + "| --- " * 4 + "|")
-    for ranks, batch in ((1, BATCH), (2, BATCH), (1, 8 * BATCH)):
-        options = f"--model linear --loss hinge --weight-decay {DECAY} --epochs {EPOCHS} --batch {batch} --threads 1"
+    print("| Solver | Seconds of training | Test accuracy | Seconds in all | MB a rank |\n" + "| --- " * 5 + "|")
+    for ranks, threads, batch in ((1, 2, BATCH), (1, 2, 8 * BATCH), (2, 1, BATCH)):
+        options = f"--model linear --loss hinge --weight-decay {DECAY} --epochs {EPOCHS} --batch {batch}"
         with tempfile.TemporaryDirectory() as out:
             started = time.perf_counter()
-            summary = dunlin(ranks, f"dunlin-dsgd train {options} --test {test}", data, Path(out))
-        print(f"| Dunlin, {ranks} × {batch} | {time.perf_counter() - started:.2f} | {summary['test_accuracy']:.3f} "
-              f"| {summary['peak_memory_bytes'] / 1e6:.0f} |", flush=True)
-    started = time.perf_counter()
-    w = scipy_loop(x, y)
-    print(f"| SciPy, 1 × {BATCH} | {time.perf_counter() - started:.2f} | {np.mean(test_y * (test_x @ w) > 0):.3f} | |")
+            run = dunlin(ranks, f"dunlin-dsgd train {options} --threads {threads} --test {test}", data, Path(out))
+        print(f"| Dunlin, {ranks} × {batch} | {run['compute_seconds'] + run['wait_seconds']:.2f} "
+              f"| {run['test_accuracy']:.3f} | {time.perf_counter() - started:.1f} "
+              f"| {run['peak_memory_bytes'] / 1e6:.0f} |", flush=True)
+    for batch in (BATCH, 8 * BATCH):
+        started = time.perf_counter()
+        w = scipy_loop(x, y, batch)
+        seconds = time.perf_counter() - started
+        print(f"| SciPy, 1 × {batch} | {seconds:.2f} | {np.mean(test_y * (test_x @ w) > 0):.3f} | | |")
     started = time.perf_counter()
     model = SGDClassifier(alpha=DECAY, max_iter=EPOCHS, tol=None, random_state=0).fit(x, y)
-    print(f"| SGDClassifier | {time.perf_counter() - started:.2f} | {model.score(test_x, test_y):.3f} | |")
+    print(f"| SGDClassifier | {time.perf_counter() - started:.2f} | {model.score(test_x, test_y):.3f} | | |")
 
 
 if __name__ == "__main__":

@@ -131,16 +131,21 @@ class Kernels final : public VectorKernels<T> {
   double add_penalty(const T* x, Penalty penalty, T* g, std::size_t size) const override {
     const auto l1 = static_cast<T>(penalty.l1);
     const auto l2 = static_cast<T>(penalty.l2);
-    for_lanes<T>(0, size, [&](auto d, std::size_t i) DUNLIN_INLINE {
-      const auto w = hn::LoadU(d, x + i);
-      const auto decayed = hn::MulAdd(hn::Set(d, l2), w, hn::LoadU(d, g + i));
-      hn::StoreU(hn::MulAdd(hn::Set(d, l1), sign(d, w), decayed), d, g + i);
-    });
+    constexpr std::size_t block = 8192;
     double value = 0;
+    for (std::size_t first = 0; first < size; first += block) {
+      // Many short sums are exact enough in T, and keep up with the memory.
+      std::array<T, 128> sums{};
+      for_lanes<T>(first, std::min(first + block, size), [&](auto d, std::size_t i) DUNLIN_INLINE {
+        const auto w = hn::LoadU(d, x + i);
+        const auto pull = hn::Set(d, l1) * sign(d, w);
+        hn::StoreU(hn::MulAdd(hn::Set(d, l2), w, hn::LoadU(d, g + i)) + pull, d, g + i);
+        T* sum = &sums[i % sums.size()];
+        hn::StoreU(hn::MulAdd(w, hn::MulAdd(hn::Set(d, l2 / 2), w, pull), hn::LoadU(d, sum)), d,
+                   sum);
+      });
 #pragma omp simd reduction(+ : value)
-    for (std::size_t i = 0; i < size; ++i) {
-      const double magnitude = std::abs(x[i]);
-      value += magnitude * (penalty.l1 + penalty.l2 / 2 * magnitude);
+      for (std::size_t i = 0; i < sums.size(); ++i) value += sums[i];
     }
     return value;
   }
