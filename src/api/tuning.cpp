@@ -103,7 +103,7 @@ Stride whitened_regression_stride(const TrainOptions& options, const Loss& loss,
     return {std::max(skew * std::min(10 * geometry.residual, 0.05), 1e-3), 250, 0.3};
   }
   const double stable = step_for_inputs(options, loss, geometry.curvature, /*is_linear=*/true);
-  const double fine = std::clamp(std::pow(10 * geometry.residual, 2), 4e-3, 0.05);
+  const double fine = std::clamp(std::pow(4 * geometry.residual, 2), 4e-3, 0.05);
   return {options.l1 > 0 ? std::min(fine, stable) : stable, 200, stable};
 }
 
