@@ -1,4 +1,5 @@
-add_library(dunlin_command_line STATIC common/command_line.cpp common/shared_options.cpp)
+add_library(dunlin_command_line STATIC common/command_line.cpp common/shared_options.cpp
+  common/source_options.cpp)
 target_include_directories(dunlin_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(dunlin_command_line PUBLIC dunlin dunlin_internal)
 
@@ -6,7 +7,7 @@ add_library(dunlin_job STATIC common/job.cpp common/launch.cpp common/mpi_progra
   common/progress.cpp common/stopping.cpp)
 target_link_libraries(dunlin_job PUBLIC dunlin_command_line)
 
-add_executable(dunlin-dsgd dsgd/main.cpp dsgd/train.cpp)
+add_executable(dunlin-dsgd dsgd/main.cpp dsgd/predict.cpp dsgd/train.cpp)
 add_executable(dunlin-dmsp dmsp/main.cpp dmsp/denoise.cpp dmsp/encode.cpp dmsp/learn.cpp)
 target_link_libraries(dunlin-dsgd PRIVATE dunlin_job)
 target_link_libraries(dunlin-dmsp PRIVATE dunlin_job)

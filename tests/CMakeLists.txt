@@ -46,7 +46,7 @@ foreach(instructions AVX2 SSE41)
               ${launch} 1 ${tests} --gtest_filter=Cpu*:Network*)
 endforeach()
 foreach(suite Report BadInput DataTool Import Tables Train Learn RunFolder Faults StartFrom Formats Graphs
-              DictionaryTools Reference)
+              DictionaryTools Predict Reference)
   dunlin_test(commands-${suite} command-tests --gtest_filter=${suite}.*)
 endforeach()
 set_tests_properties(commands-Reference PROPERTIES SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")

@@ -5,5 +5,6 @@
 namespace dunlin::app {
 
 void train(const Arguments& arguments);
+void predict(const Arguments& arguments);
 
 }  // namespace dunlin::app

@@ -8,6 +8,8 @@ int main(int argc, char** argv) {
        "Trains nonsmooth models without a server. Each MPI rank is an agent with its own data.",
        {{"train", "Trains a model by decentralised stochastic subgradient descent.",
          "mpirun -n 8 dunlin-dsgd train --data train.h5 --test test.h5 --model cnn --out runs/cnn",
-         train}}},
+         train},
+        {"predict", "Writes a finished run's prediction for each sample.",
+         "dunlin-dsgd predict --run runs/cnn --data new.csv --output predictions.csv", predict}}},
       argc, argv);
 }

@@ -4,6 +4,8 @@
 #include "base/choice.hpp"
 #include "common/job.hpp"
 #include "dsgd/commands.hpp"
+#include "io/columns.hpp"
+#include "io/data_file.hpp"
 
 namespace dunlin::app {
 
@@ -22,6 +24,9 @@ void train(const Arguments& arguments) {
   });
 
   Samples data = job.load("training-data", job.source().path, /*with_targets=*/true);
+  std::optional<Columns> columns;
+  job.agent().comm().on_root(
+      [&] { columns = read_columns(hdf5::Reader(list_data_files(job.source().path)[0])); });
   std::optional<Samples> test;
   if (!test_path.empty()) test = job.load("test-data", test_path, /*with_targets=*/true);
   std::optional<TrainResult> start;
@@ -38,9 +43,11 @@ void train(const Arguments& arguments) {
   }
 
   const TrainResult result = job.run(training);
-  job.finish(result.summary,
-             [&](hdf5::Writer& file) { write_model(file, result, job.stored_type()); },
-             result.own_parameters, {result.parameters.size()});
+  const auto write = [&](hdf5::Writer& file) {
+    write_model(file, options, result, job.stored_type());
+    if (columns && columns->features == result.shape.size()) write_columns(file, *columns);
+  };
+  job.finish(result.summary, write, result.own_parameters, {result.parameters.size()});
 }
 
 }  // namespace dunlin::app

@@ -1,8 +1,10 @@
 #include "api/result_files.hpp"
 
+#include "api/train_options.hpp"
 #include "base/fail.hpp"
 #include "data/statistics.hpp"
 #include "io/hdf5_reader.hpp"
+#include "nn/tensors.hpp"
 
 #include <array>
 
@@ -20,9 +22,14 @@ std::vector<double> stored_list(const hdf5::Reader& file, const std::string& nam
 
 }  // namespace
 
-void write_model(hdf5::Writer& file, const TrainResult& result, hid_t type) {
+void write_model(hdf5::Writer& file, const TrainOptions& options, const TrainResult& result,
+                 hid_t type) {
   file.write_list("parameters", result.parameters, type);
   file.write_list("batch_norm_statistics", result.statistics, type);
+  for (const nn::Tensor& tensor : nn::tensors_of(plan_of(options, result.shape, result.coding))) {
+    file.alias("layers/" + tensor.name, {tensor.shape.begin(), tensor.shape.end()},
+               tensor.is_statistic ? "batch_norm_statistics" : "parameters", tensor.first);
+  }
   file.write_list("input_mean", result.scaling.mean);
   file.write_list("input_deviation", result.scaling.deviation);
   file.write_list("classes", result.coding.classes);

@@ -9,7 +9,9 @@
 
 namespace dunlin {
 
-void write_model(hdf5::Writer& file, const TrainResult& result, hid_t type);
+/// `options` are those that gave the result.
+void write_model(hdf5::Writer& file, const TrainOptions& options, const TrainResult& result,
+                 hid_t type);
 
 /// All but the summary and this agent's own parameters.
 TrainResult read_model(const Path& path);

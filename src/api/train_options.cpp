@@ -2,6 +2,7 @@
 
 #include "api/method_choice.hpp"
 #include "base/choice.hpp"
+#include "objective/targets.hpp"
 
 #include <cmath>
 
@@ -35,6 +36,21 @@ void check_options(const TrainOptions& options) {
   if (options.epochs) require_range("epochs", *options.epochs, 1e-9, 1e9);
   if (options.steps) require_range("steps", *options.steps, 1, most_steps);
   if (options.step_size) require_step_size(*options.step_size);
+}
+
+Loss loss_of(const TrainOptions& options) {
+  return options.own_loss ? *options.own_loss : loss_named(options.loss);
+}
+
+nn::Plan plan_of(const TrainOptions& options, Shape input, const Coding& coding) {
+  const std::size_t outputs = count_outputs(coding, loss_of(options).task);
+  nn::Plan plan =
+      nn::make_plan(options.own_network ? options.own_network(outputs)
+                                        : nn::network_named(options.model, outputs, options.hidden),
+                    input);
+  const std::size_t given = plan.operations.back().out.shape.size();
+  if (given != outputs) refuse("the network has {} outputs, and the loss needs {}", given, outputs);
+  return plan;
 }
 
 void add_identity(const TrainOptions& options, std::int64_t steps, Identity& identity) {

@@ -3,10 +3,14 @@
 #include <dunlin/api/training.hpp>
 
 #include "io/state_file.hpp"
+#include "nn/plan.hpp"
 
 namespace dunlin {
 
 void check_options(const TrainOptions& options);
+
+Loss loss_of(const TrainOptions& options);
+nn::Plan plan_of(const TrainOptions& options, Shape input, const Coding& coding);
 
 /// The options that decide what a run computes. A user's own parts cannot be told apart.
 void add_identity(const TrainOptions& options, std::int64_t steps, Identity& identity);

@@ -14,7 +14,6 @@
 #include "nn/executor.hpp"
 #include "objective/empirical_risk.hpp"
 #include "objective/evaluation.hpp"
-#include "objective/targets.hpp"
 #include "solver/preconditioner.hpp"
 #include "solver/schedule.hpp"
 #include "solver/solver.hpp"
@@ -24,21 +23,6 @@ namespace {
 
 /// A run of more epochs reports only every few.
 constexpr std::int64_t most_reports = 1000;
-
-Loss loss_of(const TrainOptions& options) {
-  return options.own_loss ? *options.own_loss : loss_named(options.loss);
-}
-
-nn::Plan plan_of(const TrainOptions& options, const TrainingData& data, Loss::Task task) {
-  const std::size_t outputs = count_outputs(data.coding, task);
-  nn::Plan plan =
-      nn::make_plan(options.own_network ? options.own_network(outputs)
-                                        : nn::network_named(options.model, outputs, options.hidden),
-                    data.samples.shape);
-  const std::size_t given = plan.operations.back().out.shape.size();
-  if (given != outputs) refuse("the network has {} outputs, and the loss needs {}", given, outputs);
-  return plan;
-}
 
 /// Everything that an agent steps. Making it does not communicate.
 struct Parts {
@@ -100,12 +84,13 @@ class Training::Run final : public Iteration {
   Run(Agent& agent, TrainOptions& options, const Loss& loss, Samples samples,
       std::optional<Samples> test, const TrainResult* start)
       : agent_(agent),
+        loss_(loss),
         gossip_(agent.gossip(), options.gossip),
         data_(agent, options, loss.task, std::move(samples), std::move(test), start),
         epoch_(data_.steps_per_epoch(options.batch)) {
     options.gossip = gossip_.options();
     nn::Plan plan;
-    comm().together([&] { plan = plan_of(options, data_, loss.task); });
+    comm().together([&] { plan = plan_of(options, data_.samples.shape, data_.coding); });
     comm().require_same({fmt::format("a model of {} parameters", plan.parameters)});
     Tuning tuning = tune(agent, options, loss, data_, plan);
     steps_ = tuning.steps;
@@ -140,7 +125,8 @@ class Training::Run final : public Iteration {
                        .statistics = parts_->mean_statistics.to_host(),
                        .scaling = data_.scaling,
                        .coding = data_.coding,
-                       .label_names = data_.samples.label_names};
+                       .label_names = data_.samples.label_names,
+                       .shape = data_.samples.shape};
     // The arena goes before the copies in double come.
     if (parts_->preconditioner) parts_->x = parts_->parameters();
     const Vector x = std::move(parts_->x);
@@ -181,22 +167,26 @@ class Training::Run final : public Iteration {
                 {"seconds", milestone.seconds},
                 {"step_size", (*schedule_)(done - 1).size},
                 {"train_loss", comm().mean(parts_->objective.epoch_mean(done))}};
-    if (data_.test) row.push_back(test(*data_.test));
+    if (data_.test) std::ranges::move(test(*data_.test), std::back_inserter(row));
     row.insert(row.end(), {{"consensus_error", consensus_error},
                            {"bytes_sent", std::int64_t{std::llround(milestone.bytes_sent)}}});
     return row;
   }
 
-  Metric test(const Samples& samples) {
-    std::vector<double> predictions;
+  Metrics test(const Samples& samples) {
+    Score score(loss_);
     comm().together([&] {
-      predictions = predict(*parts_->model, parts_->mean_x, parts_->mean_statistics,
-                            {samples, data_.scaling}, data_.coding);
+      const std::vector<double> predictions =
+          predict(*parts_->model, parts_->mean_x, parts_->mean_statistics, {samples, data_.scaling},
+                  data_.coding);
+      for (std::size_t i = 0; i < predictions.size(); ++i)
+        score.add(predictions[i], samples.targets[i]);
     });
-    return score_predictions(comm(), predictions, samples.targets, data_.coding);
+    return score.total(comm());
   }
 
   Agent& agent_;
+  Loss loss_;
   Gossip gossip_;
   TrainingData data_;
   std::int64_t epoch_;  ///< in steps

@@ -46,21 +46,6 @@ auto among(const std::vector<double>& classes) {
   };
 }
 
-/// Two imports number their classes differently if one lacks a class, so names decide. A class that
-/// training has not seen gets a label that no prediction has.
-void adopt_labels(Samples& test, const std::vector<std::string>& names) {
-  if (names.empty() || test.label_names.empty() || names == test.label_names) return;
-  std::vector<double> labels;
-  for (const std::string& name : test.label_names) {
-    const auto found = std::find(names.begin(), names.end(), name);
-    labels.push_back(found == names.end() ? NAN : static_cast<double>(found - names.begin()));
-  }
-  for (double& label : test.targets) {
-    const bool named = label >= 0 && label < static_cast<double>(labels.size());
-    label = named ? labels[static_cast<std::size_t>(label)] : NAN;
-  }
-}
-
 const Scaling& adopt_scaling(const TrainResult& start, const Samples& samples) {
   const Scaling& scaling = start.scaling;
   const std::size_t channels = samples.shape.channels;
@@ -89,6 +74,19 @@ const Coding& adopt_coding(const Communicator& comm, const TrainResult& start, S
 }
 
 }  // namespace
+
+void adopt_labels(Samples& test, const std::vector<std::string>& names) {
+  if (names.empty() || test.label_names.empty() || names == test.label_names) return;
+  std::vector<double> labels;
+  for (const std::string& name : test.label_names) {
+    const auto found = std::find(names.begin(), names.end(), name);
+    labels.push_back(found == names.end() ? NAN : static_cast<double>(found - names.begin()));
+  }
+  for (double& label : test.targets) {
+    const bool named = label >= 0 && label < static_cast<double>(labels.size());
+    label = named ? labels[static_cast<std::size_t>(label)] : NAN;
+  }
+}
 
 TrainingData::TrainingData(const Agent& agent, const TrainOptions& options, Loss::Task task,
                            Samples own, std::optional<Samples> own_test, const TrainResult* start)

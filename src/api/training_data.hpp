@@ -35,4 +35,8 @@ struct TrainingData {
   void adopt_test(const Communicator& comm);
 };
 
+/// Two imports number their classes differently if one lacks a class, so names decide. A class that
+/// training has not seen gets a label that no prediction has.
+void adopt_labels(Samples& test, const std::vector<std::string>& names);
+
 }  // namespace dunlin

@@ -70,6 +70,19 @@ void Writer::link(const std::string& name, hid_t type, const Dimensions& dimensi
   add(name, type, make_space(dimensions), creation, H5P_DEFAULT);
 }
 
+void Writer::alias(const std::string& name, const Dimensions& dimensions, const std::string& source,
+                   hsize_t first) {
+  const Attempt writing = attempt();
+  const Handle list = writing.check(H5Dopen2(file_, source.c_str(), H5P_DEFAULT));
+  const Handle part = H5Dget_space(list);
+  const Handle space = make_space(dimensions);
+  const auto count = static_cast<hsize_t>(H5Sget_simple_extent_npoints(space));
+  writing.check(H5Sselect_hyperslab(part, H5S_SELECT_SET, &first, nullptr, &count, nullptr));
+  const Handle creation = without_times(H5P_DATASET_CREATE);
+  writing.check(H5Pset_virtual(creation, space, ".", source.c_str(), part));
+  add(name, Handle(H5Dget_type(list)), space, creation, H5P_DEFAULT);
+}
+
 void Writer::write_attribute(const std::string& owner, const std::string& name,
                              std::span<const std::uint64_t> values) {
   const Attempt writing = attempt();

@@ -25,6 +25,10 @@ class Writer {
   void link(const std::string& name, hid_t type, const Dimensions& dimensions, const Path& file,
             std::size_t start);
 
+  /// A virtual dataset, whose values are those of this file's list `source`, from `first` on.
+  void alias(const std::string& name, const Dimensions& dimensions, const std::string& source,
+             hsize_t first);
+
   void write_attribute(const std::string& owner, const std::string& name,
                        std::span<const std::uint64_t> values);
 

@@ -129,10 +129,13 @@ std::vector<double> filling_of(const SampleArray& x, const MissingCells& missing
 }
 
 /// A row without its label is left out under any rule. Returns remarks on what was missing.
-std::string copy_complete(const DataFile& file, const std::string& rule, hdf5::Writer& out) {
-  const MissingCells missing = find_missing(file, rule == "mean");
+std::string copy_complete(const DataFile& file, const ImportRequest& request, hdf5::Writer& out) {
+  const std::string rule = missing_rule(request.missing);
+  MissingCells missing = find_missing(file, rule == "mean");
+  if (request.every_row) missing.in_y.assign(file.x.rows(), false);
   if (rule.empty()) {
-    refuse_missing(file.x.name(), missing.in_x, "drop, mean or zero");
+    refuse_missing(file.x.name(), missing.in_x,
+                   request.every_row ? "mean or zero" : "drop, mean or zero");
     if (file.y) refuse_missing(file.y->name(), missing.in_y, "drop");
   }
   const auto drops = [&, any = rule == "drop"](std::size_t row) {
@@ -188,7 +191,7 @@ std::string import_arrays(const ImportRequest& request, hdf5::Writer& out) {
   const DataSource names = names_to_import(request, source);
   const DataFile file(std::move(source), labels ? &*labels : nullptr, names, request.transpose);
   require_disk_space(file.x.bytes(), file.x.name(), out.target());
-  return describe_arrays(file) + copy_complete(file, missing_rule(request.missing), out);
+  return describe_arrays(file) + copy_complete(file, request, out);
 }
 
 }  // namespace dunlin

@@ -31,7 +31,9 @@ struct RowList {
 /// The missing cells of a table, and what becomes of their rows.
 class Gaps {
  public:
-  Gaps(ParsedTable& table, std::string rule, const Path& input) : rule_(std::move(rule)) {
+  Gaps(ParsedTable& table, std::string rule, const ImportRequest& request)
+      : rule_(std::move(rule)) {
+    const Path& input = request.input;
     std::vector<std::string> names;
     const auto has_gaps = [&](const ParsedTable::Field& field) {
       const bool any = table.rows.summary(field.place).missing > 0;
@@ -41,17 +43,16 @@ class Gaps {
     for (const ParsedTable::Field& field : table.features) {
       if (has_gaps(field)) places_.push_back(field.place);
     }
-    if (table.label && has_gaps(*table.label)) label_ = table.label->place;
+    if (table.label && !request.every_row && has_gaps(*table.label)) label_ = table.label->place;
     if (names.empty()) return;
     table.rows.visit([&](Row row) {
       if (drops(row)) return dropped_.add(row);
       if (lacks_feature(row)) filled_.add(row);
     });
     if (rule_.empty()) {
-      refuse(
-          "{} has missing cells in {}, in {}; choose --missing drop to leave those rows out, or "
-          "--missing mean or zero to fill the cells",
-          input.string(), dropped_.text(), excerpts(names));
+      refuse("{} has missing cells in {}, in {}; choose {}--missing mean or zero to fill the cells",
+             input.string(), dropped_.text(), excerpts(names),
+             request.every_row ? "" : "--missing drop to leave those rows out, or ");
     }
     if (dropped_.count == table.rows.rows()) {
       refuse(
@@ -124,8 +125,10 @@ void write_rows(ParsedTable& table, const Gaps& gaps, hdf5::Writer& out) {
   const std::size_t rows = table.rows.rows() - gaps.dropped();
   const bool classes = table.label && !table.label->categories.empty();
   const hdf5::Array& x = out.create("x", feature_type(table, gaps), {rows, features});
+  const bool whole =
+      classes && (gaps.dropped() > 0 || table.rows.summary(table.label->place).missing == 0);
   const hdf5::Array* y =
-      table.label ? &out.create("y", classes ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE, {rows})
+      table.label ? &out.create("y", whole ? H5T_NATIVE_INT32 : H5T_NATIVE_DOUBLE, {rows})
                   : nullptr;
   const std::size_t block_rows = std::min(rows, ceil_div<std::size_t>(1 << 16, features));
   std::vector<double> values(block_rows * features);
@@ -137,8 +140,9 @@ void write_rows(ParsedTable& table, const Gaps& gaps, hdf5::Writer& out) {
     encode_features(table, row, with_means, &values[block.size * features]);
     const double label = table.label ? row[table.label->place] : 0;
     labels[block.size] =
-        classes ? static_cast<double>(table.label->categories[static_cast<std::size_t>(label)])
-                : label;
+        classes && !std::isnan(label)
+            ? static_cast<double>(table.label->categories[static_cast<std::size_t>(label)])
+            : label;
     if (++block.size < block_rows && block.end() < rows) return;
     x.write(block, H5T_NATIVE_DOUBLE, values.data());
     if (y != nullptr) y->write(block, H5T_NATIVE_DOUBLE, labels.data());
@@ -172,7 +176,7 @@ std::string import_table(const ImportRequest& request, hdf5::Writer& out) {
                                                                    : missing_rule(request.missing);
   ParsedTable table = parse_table(request, out.target());
   require_features(table, request);
-  const Gaps gaps(table, rule, request.input);
+  const Gaps gaps(table, rule, request);
   table.columns.missing = gaps.fills() ? rule : "";
   write_rows(table, gaps, out);
   write_columns(out, table.columns);

@@ -31,6 +31,9 @@ struct ImportRequest {
 
   /// Encode a table or LIBSVM as these columns were. The label may be absent.
   std::optional<Columns> like = {};
+
+  /// Leave no row out, and give a missing label as NaN.
+  bool every_row = false;
 };
 
 /// Recognises the format, and writes /x, and /y if there are labels, with the source's values in

@@ -39,22 +39,28 @@ std::size_t length_up_to(const Path& path, std::int64_t done) {
 }  // namespace
 
 MetricsFile::MetricsFile(Path path, std::int64_t done)
-    : path_(std::move(path)), kept_(length_up_to(path_, done)), file_(path_, std::ios::app) {
+    : path_(std::move(path)), file_(path_, std::ios::app) {
   if (!file_) cannot_write(path_);
-  std::filesystem::resize_file(path_, kept_);
+  std::filesystem::resize_file(path_, length_up_to(path_, done));
+  std::ifstream kept(path_);
+  if (std::string header; std::getline(kept, header)) names_ = cells_of(header);
 }
 
 void MetricsFile::append(const Metrics& row) {
-  std::vector<std::string_view> names;
-  std::vector<std::string> values;
-  for (const Metric& metric : row) {
-    names.push_back(metric.name);
-    values.push_back(std::visit([](auto value) { return fmt::to_string(value); }, metric.value));
+  std::string text;
+  if (names_.empty()) {
+    for (const Metric& metric : row) names_.push_back(metric.name);
+    text = fmt::format("{}\n", fmt::join(names_, ","));
   }
-  std::string text = kept_ == 0 ? fmt::format("{}\n", fmt::join(names, ",")) : "";
+  std::vector<std::string> values(names_.size());
+  for (const Metric& metric : row) {
+    const auto column = std::find(names_.begin(), names_.end(), metric.name);
+    if (column == names_.end()) continue;
+    values[column - names_.begin()] =
+        std::visit([](auto value) { return fmt::to_string(value); }, metric.value);
+  }
   text += fmt::format("{}\n", fmt::join(values, ","));
   if (!(file_ << text << std::flush)) cannot_write(path_);
-  kept_ += text.size();
 }
 
 void MetricsFile::sync() const {

@@ -15,6 +15,7 @@ class MetricsFile {
   /// Keeps the rows up to step `done`, and drops those that a resumed run will write again.
   MetricsFile(Path path, std::int64_t done);
 
+  /// A file that an earlier release began keeps its own columns.
   void append(const Metrics& row);
 
   /// Returns when the rows so far would survive a loss of power.
@@ -22,7 +23,7 @@ class MetricsFile {
 
  private:
   Path path_;
-  std::size_t kept_;
+  std::vector<std::string> names_;
   std::ofstream file_;
 };
 

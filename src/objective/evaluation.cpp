@@ -8,7 +8,8 @@
 namespace dunlin {
 
 std::vector<double> predict(Model& model, const Vector& x, const Vector& statistics,
-                            const Inputs& inputs, const Coding& coding) {
+                            const Inputs& inputs, const Coding& coding,
+                            std::vector<double>* all_outputs) {
   const std::size_t width = model.outputs();
   std::vector<double> predictions(inputs.samples.size());
   std::vector<std::size_t> rows;
@@ -18,6 +19,8 @@ std::vector<double> predict(Model& model, const Vector& x, const Vector& statist
     std::iota(rows.begin(), rows.end(), first);
     outputs.resize(rows.size() * width);
     model.predict(x, statistics, {inputs, rows}, outputs);
+    if (all_outputs != nullptr)
+      all_outputs->insert(all_outputs->end(), outputs.begin(), outputs.end());
     for (std::size_t i = 0; i < rows.size(); ++i) {
       predictions[first + i] = decode(coding, std::span(outputs).subspan(i * width, width));
     }
@@ -25,17 +28,21 @@ std::vector<double> predict(Model& model, const Vector& x, const Vector& statist
   return predictions;
 }
 
-Metric score_predictions(const Communicator& comm, std::span<const double> predictions,
-                         std::span<const double> targets, const Coding& coding) {
-  double correct = 0;
-  double squares = 0;
-  for (std::size_t i = 0; i < targets.size(); ++i) {
-    correct += predictions[i] == targets[i] ? 1 : 0;
-    squares += std::pow(predictions[i] - targets[i], 2);
-  }
-  const double count = comm.sum(static_cast<double>(targets.size()));
-  if (coding.classes.empty()) return {"test_rmse", std::sqrt(comm.sum(squares) / count)};
-  return {"test_accuracy", comm.sum(correct) / count};
+void Score::add(double prediction, double target) {
+  ++count_;
+  correct_ += prediction == target ? 1 : 0;
+  if (loss_.task != Loss::Task::regression) return;
+  double slope = 0;
+  squares_ += std::pow(prediction - target, 2);
+  losses_ += loss_.evaluate({&prediction, 1}, target, {&slope, 1});
+}
+
+Metrics Score::total(const Communicator& comm) const {
+  const double count = comm.sum(count_);
+  if (count == 0) return {};
+  if (loss_.task != Loss::Task::regression) return {{"test_accuracy", comm.sum(correct_) / count}};
+  return {{"test_rmse", std::sqrt(comm.sum(squares_) / count)},
+          {"test_loss", comm.sum(losses_) / count}};
 }
 
 }  // namespace dunlin

@@ -24,6 +24,24 @@ class Formats : public CommandTest {
 
 TEST_F(Formats, TrainingOfVersion1) { expect_resumed("dunlin-dsgd train", "train", "parameters"); }
 
+// The edits make the folder what a release with other defaults and fewer columns would have left.
+TEST_F(Formats, AnUnfinishedRunKeepsItsDefaultsAndColumns) {
+  write_table("data.h5", 50);
+  const std::string train =
+      "dunlin-dsgd train --data data.h5 --test data.h5 --model linear --loss absolute ";
+  succeed(train + "--step-size 0.07 --epochs 30 --out whole");
+  message(train + "--step-size 0.07 --epochs 30 --out run --time-limit 1e-9", 75);
+  succeed(R"(sed -i 's/^filled-in = "/& epochs=30 step-size=0.07/' run/config.toml)");
+  succeed("cut -d, -f1-6,8- run/metrics.csv >fewer && mv fewer run/metrics.csv");
+  EXPECT_THAT(message(train + "--out run --l1 0.1"), HasSubstr("another run"));
+  EXPECT_THAT(succeed(train + "--out run --overwrite"), HasSubstr("Resuming"));
+  EXPECT_EQ(read_file(folder / "run/result.h5"), read_file(folder / "whole/result.h5"));
+  EXPECT_EQ(succeed("cut -d, -f4- run/metrics.csv"), succeed("cut -d, -f4-6,8- whole/metrics.csv"));
+  EXPECT_THAT(succeed(train + "--out run"), HasSubstr("already finished"));
+  succeed(train + "--out run --overwrite --progress none");
+  EXPECT_THAT(read_file(folder / "run/config.toml"), HasSubstr(R"(precondition = "on")"));
+}
+
 TEST_F(Formats, LearningOfVersion1) { expect_resumed("dunlin-dmsp learn", "learn", "dictionary"); }
 
 }  // namespace

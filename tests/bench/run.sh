@@ -8,6 +8,7 @@
 #   tests/bench/run.sh slow-link [overlap|accuracy]    over TCP at a limited rate; it needs iproute2
 #   tests/bench/run.sh dictionaries [N...]       whole fits beside NumPy and scikit-learn
 #   tests/bench/run.sh denoising [large]         beside the overlapping DCT; it needs GNU time
+#   tests/bench/run.sh prediction [MODEL...]     checks and times predict beside PyTorch
 #   tests/bench/run.sh sparse                    a million features, beside SciPy and scikit-learn
 #   tests/bench/run.sh tables                    CSV import beside numpy.loadtxt; it needs GNU time
 #
@@ -34,6 +35,8 @@ inputs=${DUNLIN_INPUTS:-$root/build/bench}
 "$here/peers/run" 1 make_inputs.py "$inputs"
 if [[ ${1:-} == subgradients ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/subgradients.py" "$(command -v dunlin-dsgd)" "${@:2}"
+elif [[ ${1:-} == prediction ]]; then
+  exec "$DUNLIN_PEERS/bin/python" "$here/prediction.py" "$inputs" "${@:2}"
 elif [[ ${1:-} == dictionaries ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/dictionaries.py" "$inputs" "${@:2}"
 elif [[ ${1:-} == sparse ]]; then

@@ -55,6 +55,7 @@ struct TrainResult {
   Scaling scaling;
   Coding coding;
   std::vector<std::string> label_names = {};
+  Shape shape = {};  ///< of a sample
 };
 
 /// A training run. Making it checks everything and allocates; only `run` takes time.

@@ -1,0 +1,93 @@
+#include "api/option_tables.hpp"
+#include "api/predict_files.hpp"
+#include "common/launch.hpp"
+#include "common/source_options.hpp"
+#include "dsgd/commands.hpp"
+#include "io/run_folder.hpp"
+#include "io/staged_data.hpp"
+
+namespace dunlin::app {
+namespace {
+
+struct PredictCommand {
+  std::string run;
+  std::string data;
+  std::string labels;
+  std::string output;
+  ImportRequest request;
+  AgentOptions agent{.precision = {}};
+  bool scores = false;
+  bool overwrite = false;
+
+  Options options() {
+    Options all{
+        option("run", "DIR", "a finished run of train", run),
+        option("data", "PATH", "the samples, in any format that dunlin-data import reads", data),
+        option("labels", "FILE", "their labels, if those are a file of their own", labels),
+        option("output", "FILE", "the CSV file to write", output),
+        flag("scores", "add a column for each class, with its probability or score", scores),
+        flag("overwrite", "replace --output if it exists", overwrite)};
+    std::ranges::move(staging_options(request), std::back_inserter(all));
+    std::ranges::copy_if(device_options(agent), std::back_inserter(all),
+                         [](const Option& option) { return option.name != "seed"; });
+    return all;
+  }
+};
+
+/// The source as the root has it.
+DataSource shared_source(const Communicator& comm, DataSource source) {
+  for (std::string* text : {&source.path, &source.x, &source.y}) *text = comm.broadcast(*text);
+  return source;
+}
+
+void print_summary(const std::string& output, const Metrics& summary) {
+  std::string line =
+      fmt::format("{}: {:.0f} predictions", output, *find_metric(summary, "samples"));
+  for (const auto& [name, value] : std::span(summary).subspan(1)) {
+    line += fmt::format("  {} {:.6g}", name, std::get<double>(value));
+  }
+  fmt::print("{}", line);
+}
+
+}  // namespace
+
+void predict(const Arguments& arguments) {
+  PredictCommand command;
+  parse(arguments, command.options());
+  require_whole_job();
+  require(command.run, "--run");
+  require(command.data, "--data");
+  require(command.output, "--output");
+  const Communicator comm(MPI_COMM_WORLD);
+  SavedRun run;
+  comm.together([&] { run = load_run(command.run); });
+  if (command.agent.precision.empty()) command.agent.precision = run.precision;
+  Agent agent(MPI_COMM_WORLD, command.agent);
+
+  std::optional<StagedData> data;
+  std::optional<PredictionsFile> out;
+  comm.on_root([&] {
+    const auto scores = command.scores ? score_names(run) : std::vector<std::string>();
+    const Path result = finished_result(command.run);
+    prepare_output(command.output, command.overwrite,
+                   {command.data, command.labels, result, config_path(result.parent_path())});
+    ImportRequest& request = command.request;
+    request.input = command.data;
+    request.labels = command.labels;
+    request.like =
+        read_columns(hdf5::Reader(result)).value_or(Columns{.features = run.result.shape.size()});
+    data.emplace(request, command.output);
+    if (data->source().path == command.data) require_same_columns(result, command.data);
+    out.emplace(command.output, run.result.label_names, scores);
+  });
+  const Metrics summary =
+      predict_files(agent, run, shared_source(comm, data ? data->source() : DataSource{}),
+                    command.data, command.scores, out ? &*out : nullptr);
+  comm.on_root([&] {
+    out->commit();
+    print_summary(command.output, summary);
+    fmt::print("{}\n", data->remarks());
+  });
+}
+
+}  // namespace dunlin::app
