@@ -4,7 +4,8 @@
  * Functions that return an `int` return a dunlin_status. Unless it says otherwise, a function is
  * collective: all ranks of the agent's communicator call it, in the same order, and all get the
  * same status. `options` are written as on the command line, such as "--topology ring --seed 3",
- * and may be NULL. No function keeps the address of an array after it returns.
+ * and may be NULL. No function keeps the address of an array after it returns. A null handle has no
+ * communicator, so only the rank that passes it is told.
  */
 #ifndef DUNLIN_DUNLIN_H
 #define DUNLIN_DUNLIN_H
@@ -170,6 +171,14 @@ DUNLIN_API int dunlin_train(dunlin_solver* solver, const char* options, int type
 /** Learns a dictionary in the same way, with the options of `dunlin-dmsp learn`. */
 DUNLIN_API int dunlin_learn(dunlin_solver* solver, const char* options, int type,
                             const void* samples, size_t count, size_t features);
+
+/** Takes the model from the folder of a finished `dunlin-dsgd train`. Not collective. */
+DUNLIN_API int dunlin_solver_load(dunlin_solver* solver, const char* folder);
+
+/** Sets a label or value for each of `count` samples, by the model that the solver has trained or
+ * loaded. Not collective. */
+DUNLIN_API int dunlin_predict(dunlin_solver* solver, int type, const void* samples, size_t count,
+                              size_t features, double* predictions);
 
 /** A figure of the last solve's summary, or during a solve one of its last report, by its name in
  * summary.json or metrics.csv. Not collective. */

@@ -39,6 +39,7 @@ template <class Handle, class Make>
 int create(Handle** handle, const Make& make) noexcept {
   return status_of([&] {
     required(handle, "address of the handle") = nullptr;
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): status_of handles it.
     *handle = new Handle(make());
   });
 }

@@ -17,7 +17,7 @@ Choices<ResultArray> arrays_of(const dunlin_solver& solver) {
             {"offset", {result->offset}}};
   }
   if (!solver.model) refuse("the solver holds no model and no dictionary");
-  const TrainResult& model = *solver.model;
+  const TrainResult& model = solver.model->result;
   return {{"parameters", {model.parameters}},
           {"own_parameters", {model.own_parameters}},
           {"statistics", {model.statistics}},

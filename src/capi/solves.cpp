@@ -8,15 +8,30 @@ using namespace dunlin::capi;
 
 namespace {
 
+/// `sides` is the value of --shape, if that was given.
+Samples copy_samples(int type, const void* data, std::size_t count, std::size_t features,
+                     const std::vector<std::size_t>& sides = {}) {
+  const ConstBuffer values = buffer_of(type, data, count * features);
+  if (values.size > 0 && values.data == nullptr)
+    refuse("the samples must be an array of floats or doubles");
+  Samples samples{.shape = {1, 1, features}, .values = {}};
+  if (sides.size() == 3) samples.shape = {sides[0], sides[1], sides[2]};
+  if (!sides.empty() && (sides.size() != 3 || samples.shape.size() != features))
+    refuse("--shape needs a height, a width and channels that make {} features", features);
+  with_element_type(values.precision, [&]<class T>(T) {
+    const auto* first = static_cast<const T*>(values.data);
+    samples.values = std::vector<T>(first, first + values.size);
+  });
+  return samples;
+}
+
 /// What every kind of solve does around the C++ call.
 class Solve {
  public:
   /// Collective. Forgets the last result, and reads the line into `own` and the checkpoints.
   Solve(dunlin_solver* solver, const char* function, const char* line, const Options& own)
       : solver_(required(solver, "solver")) {
-    solver_.figures.clear();
-    solver_.model.reset();
-    solver_.dictionary.reset();
+    solver_.forget_result();
     read_options(agent().comm(), function, line,
                  joined({own,
                          {option("checkpoints", "DIR", "", checkpoints_.folder),
@@ -42,24 +57,6 @@ class Solve {
                   tell(solver_.on_report);
                 },
             .should_stop = [this] { return stops_; }};
-  }
-
-  /// Collective. `sides` is the value of --shape, if that was given.
-  Samples copy_samples(ConstBuffer values, std::size_t features,
-                       const std::vector<std::size_t>& sides = {}) const {
-    Samples samples{.shape = {1, 1, features}, .values = {}};
-    agent().comm().together([&] {
-      if (values.size > 0 && values.data == nullptr)
-        refuse("the samples must be the address of floats or doubles");
-      if (sides.size() == 3) samples.shape = {sides[0], sides[1], sides[2]};
-      if (!sides.empty() && (sides.size() != 3 || samples.shape.size() != features))
-        refuse("--shape needs a height, a width and channels that make {} features", features);
-      with_element_type(values.precision, [&]<class T>(T) {
-        const auto* first = static_cast<const T*>(values.data);
-        samples.values = std::vector<T>(first, first + values.size);
-      });
-    });
-    return samples;
   }
 
  private:
@@ -98,14 +95,38 @@ int dunlin_train(dunlin_solver* solver, const char* options, int type, const voi
                 joined({train_options(chosen), {option("shape", "N", "", sides)}}));
     chosen.own_method = solve.own_method(chosen.momentum);
     chosen.own_loss = solver->loss;
-    Samples data = solve.copy_samples(buffer_of(type, samples, count * features), features, sides);
+    Samples data;
     solve.agent().comm().together([&] {
+      data = copy_samples(type, samples, count, features, sides);
       if (targets == nullptr && count > 0) refuse("each of the {} samples needs one target", count);
       data.targets.assign(targets, targets + count);
     });
-    solver->model =
-        Training(solve.agent(), chosen, std::move(data)).run(solve.observer(), solve.checkpoints());
-    solver->figures = solver->model->summary;
+    Training training(solve.agent(), chosen, std::move(data));
+    solver->model = {chosen, std::move(training).run(solve.observer(), solve.checkpoints()), {}};
+    solver->figures = solver->model->result.summary;
+  });
+}
+
+int dunlin_solver_load(dunlin_solver* solver, const char* folder) {
+  return status_of([&] {
+    required(solver, "solver").forget_result();
+    solver->model = load_run(&required(folder, "folder"));
+  });
+}
+
+int dunlin_predict(dunlin_solver* solver, int type, const void* samples, size_t count,
+                   size_t features, double* predictions) {
+  return status_of([&] {
+    const auto& model = required(solver, "solver").model;
+    if (!model) refuse("the solver has not trained or loaded a model");
+    if (count == 0) return;
+    if (predictions == nullptr)
+      refuse("each of the {} samples needs room for one prediction", count);
+    auto& predictor = solver->predictor;
+    if (!predictor)
+      predictor = std::make_unique<Predictor>(*solver->agent, model->options, model->result);
+    std::ranges::copy((*predictor)(copy_samples(type, samples, count, features)).values,
+                      predictions);
   });
 }
 
@@ -114,7 +135,8 @@ int dunlin_learn(dunlin_solver* solver, const char* options, int type, const voi
   return status_of([&] {
     LearnOptions chosen;
     Solve solve(solver, "learn", options, learn_options(chosen));
-    Samples data = solve.copy_samples(buffer_of(type, samples, count * features), features);
+    Samples data;
+    solve.agent().comm().together([&] { data = copy_samples(type, samples, count, features); });
     solver->dictionary =
         Learning(solve.agent(), chosen, std::move(data)).run(solve.observer(), solve.checkpoints());
     solver->figures = solver->dictionary->summary;

@@ -66,9 +66,7 @@ class AgentsResume : public testing::Test {
 
   void on_root(const std::function<void()>& work) const {
     comm.sum(0);
-    comm.together([&] {
-      if (comm.is_root()) work();
-    });
+    comm.on_root(work);
   }
 
   Solver trainer(Agent& agent, TrainOptions options) const {

@@ -123,7 +123,7 @@ contains
     type(dunlin_solver) :: solver
     real(real64) :: x(2)
     real(real32) :: samples(1, 4)
-    real(real64), allocatable :: parameters(:)
+    real(real64), allocatable :: parameters(:), predictions(:)
     integer :: status
     x = 0
     call solver%create(agent)
@@ -139,8 +139,14 @@ contains
     call solver%train(samples, 2.0_real64 * samples(1, :), '--model linear --no-standardize')
     call solver%get('parameters', parameters)
     call expect(all(abs(parameters - [2, 1]) < 1e-4), 'a line under its own loss')
+    call solver%predict(reshape([3.0_real64, -2.0_real64], [1, 2]), predictions)
+    call expect(all(abs(predictions - [7, -3]) < 1e-3), 'its predictions')
     call solver%get('dictionary', parameters, status)
     call expect_error(status, dunlin_bad_input, "has no 'dictionary'")
+    call solver%load('no such run', status)
+    call expect_error(status, dunlin_bad_input, 'no such run')
+    call solver%predict(samples, predictions, status)
+    call expect_error(status, dunlin_bad_input, 'has not trained or loaded')
     call solver%destroy()
   end subroutine
 

@@ -32,10 +32,10 @@ struct BasicBuffer {
   BasicBuffer(std::conditional_t<std::is_const_v<Void>, const Vector, Vector>& z)
       : BasicBuffer(z.data(), z.size(), z.device().precision(), &z.device()) {}
 
-  Void* data;
-  std::size_t size;
-  Precision precision;
-  Device* device;
+  Void* data = nullptr;
+  std::size_t size = 0;
+  Precision precision = Precision::f32;
+  Device* device = nullptr;
 };
 
 using Buffer = BasicBuffer<void>;

@@ -117,6 +117,18 @@ module dunlin_bindings
       integer(c_int), value :: type
       integer(c_size_t), value :: count, features
     end function
+    integer(c_int) function dunlin_solver_load(solver, folder) bind(c)
+      import
+      type(c_ptr), value :: solver
+      character(kind=c_char), intent(in) :: folder(*)
+    end function
+    integer(c_int) function dunlin_predict(solver, type, x, count, features, y) bind(c)
+      import
+      type(c_ptr), value :: solver, x
+      integer(c_int), value :: type
+      integer(c_size_t), value :: count, features
+      real(c_double), intent(inout) :: y(*)
+    end function
     integer(c_int) function dunlin_solver_metric(solver, name, value) bind(c)
       import
       type(c_ptr), value :: solver

@@ -14,11 +14,13 @@ module dunlin_solvers
   contains
     procedure, private :: minimize_float, minimize_double, train_float, train_double
     procedure, private :: learn_float, learn_double, get_metric, get_vector, get_matrix
+    procedure, private :: predict_float, predict_double
     procedure :: create => create_solver
-    procedure :: observe, set_phi, set_loss
+    procedure :: observe, set_phi, set_loss, load
     generic :: minimize => minimize_float, minimize_double
     generic :: train => train_float, train_double
     generic :: learn => learn_float, learn_double
+    generic :: predict => predict_float, predict_double
     generic :: get => get_metric, get_vector, get_matrix
     procedure :: destroy => destroy_solver
   end type
@@ -166,6 +168,33 @@ contains
     integer, intent(out), optional :: status
     call conclude(dunlin_learn(self%handle, c_text(options), doubles, c_loc(samples), &
                                size(samples, 2, c_size_t), size(samples, 1, c_size_t)), status)
+  end subroutine
+
+  subroutine load(self, folder, status)
+    class(dunlin_solver), intent(in) :: self
+    character(*), intent(in) :: folder
+    integer, intent(out), optional :: status
+    call conclude(dunlin_solver_load(self%handle, c_text(folder)), status)
+  end subroutine
+
+  subroutine predict_float(self, samples, predictions, status)
+    class(dunlin_solver), intent(in) :: self
+    real(c_float), intent(in), contiguous, target :: samples(:, :)
+    real(c_double), allocatable, intent(out) :: predictions(:)
+    integer, intent(out), optional :: status
+    allocate (predictions(size(samples, 2, c_size_t)))
+    call conclude(dunlin_predict(self%handle, floats, c_loc(samples), size(samples, 2, c_size_t), &
+                                 size(samples, 1, c_size_t), predictions), status)
+  end subroutine
+
+  subroutine predict_double(self, samples, predictions, status)
+    class(dunlin_solver), intent(in) :: self
+    real(c_double), intent(in), contiguous, target :: samples(:, :)
+    real(c_double), allocatable, intent(out) :: predictions(:)
+    integer, intent(out), optional :: status
+    allocate (predictions(size(samples, 2, c_size_t)))
+    call conclude(dunlin_predict(self%handle, doubles, c_loc(samples), size(samples, 2, c_size_t), &
+                                 size(samples, 1, c_size_t), predictions), status)
   end subroutine
 
   subroutine get_metric(self, name, value, status)
