@@ -8,7 +8,7 @@ namespace dunlin::test {
 namespace {
 
 class AgentsC : public testing::Test {
- protected:
+ public:
   AgentsC() {
     EXPECT_EQ(dunlin_agent_create(MPI_COMM_WORLD, "--topology=path --precision f64", &agent), 0);
     EXPECT_EQ(dunlin_solver_create(agent, &solver), 0);

@@ -12,7 +12,7 @@ constexpr std::size_t size = 40;
 
 struct Measurement {
   std::vector<double> a;
-  double b;
+  double b = 0;
 };
 
 double dot(std::span<const double> a, std::span<const double> x) {
