@@ -15,7 +15,8 @@ struct PredictCommand {
   std::string labels;
   std::string output;
   ImportRequest request;
-  AgentOptions agent{.precision = {}};
+  /// How threads divide a product decides its rounding, and their number would follow the ranks'.
+  AgentOptions agent{.precision = {}, .threads = 1};
   bool scores = false;
   bool overwrite = false;
 

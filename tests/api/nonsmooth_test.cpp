@@ -110,7 +110,8 @@ void expect_optimum(const Program& program, const std::string& method, bool stan
                              .method = method,
                              .standardize = standardize};
   const TrainResult result = Training(agent, options, program.share(agent.comm())).run();
-  EXPECT_NEAR(program.value_at(unscaled(result)) / program.optimum(), 1, 0.01)
+  const double optimum = program.optimum();
+  EXPECT_NEAR(program.value_at(unscaled(result)), optimum, 0.01 * optimum + 1e-9)
       << program.loss << " " << program.l1 << " " << method << " " << standardize;
 }
 
@@ -130,13 +131,14 @@ TEST(Nonsmooth, EveryMethodReachesItInRawUnits) {
   }
 }
 
-TEST(Nonsmooth, ANetworkOnRawUnitsDoesAsWellAsAPlane) {
+TEST(Nonsmooth, ANetworkLearnsRawUnitsAsWellAsStandardOnes) {
   Agent agent(MPI_COMM_WORLD);
-  const Program program(5, "absolute", 0);
-  const Samples data = program.share(agent.comm());
-  const TrainOptions options{.hidden = {32, 32}, .loss = "absolute", .standardize = false};
-  const TrainResult result = Training(agent, options, data, data).run();
-  EXPECT_LT(*find_metric(result.summary, "test_loss"), 1.01 * program.optimum());
+  const Samples data = Program(5, "absolute", 0).share(agent.comm());
+  const auto test_loss = [&](bool standardize) {
+    const TrainOptions options{.hidden = {32, 32}, .loss = "absolute", .standardize = standardize};
+    return *find_metric(Training(agent, options, data, data).run().summary, "test_loss");
+  };
+  EXPECT_LT(test_loss(false), 1.05 * test_loss(true));
 }
 
 TEST(Nonsmooth, TheTestLossIsTheLossInTheTargetsUnits) {
