@@ -92,7 +92,9 @@ void ColumnReader::decide(std::span<const std::string_view> cells) {
 void ColumnReader::choose_number_format(std::span<const std::string_view> cells) {
   decimal_ = conventions_.decimal_given ? '\0' : decimal_mark_of(cells);
   if (decimal_ == 0) decimal_ = conventions_.decimal;
-  if (decimal_ == 0 && !column_.format.empty()) decimal_ = column_.format[0];
+  // The training data decides only what suits this file's separator.
+  const char usual = conventions_.doubts_points ? ',' : '.';
+  if (decimal_ == 0 && column_.format.starts_with(usual)) decimal_ = usual;
   if (decimal_ != 0 && role_ != Role::known) column_.format = decimal_;
 }
 

@@ -70,6 +70,7 @@ void write_columns(hdf5::Writer& file, const Columns& columns) {
   if (columns.label) write_number("label", *columns.label);
   if (columns.first_index) write_number("first_index", *columns.first_index);
   if (!columns.missing.empty()) file.write_list("columns/missing", std::array{columns.missing});
+  if (!columns.na.empty()) file.write_list("columns/na", std::array{columns.na});
 
   std::vector<std::string> names, kinds, formats, categories;
   std::vector<double> counts, means;
@@ -100,6 +101,7 @@ std::optional<Columns> read_columns(const hdf5::Reader& file) {
   if (Counts label(file, "label"); !label.empty()) columns.label = label.next();
   if (Counts first(file, "first_index"); !first.empty()) columns.first_index = first.next();
   if (Texts missing(file, "missing"); !missing.empty()) columns.missing = missing.next();
+  if (Texts na(file, "na"); !na.empty()) columns.na = na.next();
 
   Texts names(file, "names"), kinds(file, "kinds"), formats(file, "formats");
   Texts categories(file, "categories");

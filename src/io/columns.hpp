@@ -32,6 +32,7 @@ struct Columns {
   std::optional<std::size_t> label = {};  ///< its place in `table`
   bool named = false;                     ///< whether the table had a header
   std::string missing = {};               ///< what filled missing cells: mean, zero or nothing
+  std::string na = {};                    ///< the user's words for a missing cell
   std::optional<int> first_index = {};    ///< 0 or 1, if the source was LIBSVM
 
   bool is_feature(std::size_t column) const {

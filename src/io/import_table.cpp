@@ -124,7 +124,10 @@ void write_rows(ParsedTable& table, const Gaps& gaps, hdf5::Writer& out) {
   const std::size_t features = table.columns.features;
   const std::size_t rows = table.rows.rows() - gaps.dropped();
   const bool classes = table.label && !table.label->categories.empty();
-  const hdf5::Array& x = out.create("x", feature_type(table, gaps), {rows, features});
+  const hid_t type = feature_type(table, gaps);
+  require_disk_space(static_cast<double>(rows) * static_cast<double>(features * H5Tget_size(type)),
+                     fmt::format("a table of {} features", features), out.target());
+  const hdf5::Array& x = out.create("x", type, {rows, features});
   const bool whole =
       classes && (gaps.dropped() > 0 || table.rows.summary(table.label->place).missing == 0);
   const hdf5::Array* y =

@@ -17,7 +17,7 @@ Conventions conventions_of(const ImportRequest& request, const TableLayout& layo
                            const TablePlan& plan) {
   Conventions conventions{.decimal_given = !request.decimal.empty(),
                           .doubts_points = layout.separator == ';',
-                          .missing_words = listed_words(request.na)};
+                          .missing_words = listed_words(plan.columns.na)};
   if (!request.dates.empty()) {
     conventions.dates =
         choose<std::string>("dates", request.dates, {{"dmy", "dmy"}, {"mdy", "mdy"}});
@@ -178,6 +178,7 @@ void settle_columns(const TablePlan& plan, std::span<const ColumnReader> readers
 ParsedTable parse_table(const ImportRequest& request, const Path& neighbour) {
   TableLayout layout = find_layout(request);
   TablePlan plan = plan_table(request, layout);
+  if (!request.na.empty()) plan.columns.na = request.na;
   Conventions conventions = conventions_of(request, layout, plan);
   ParsedTable table{std::move(plan.columns), RowStore(plan.sources.size() + 1, neighbour)};
   const std::vector<ColumnReader> readers = read_rows(request, layout, plan, conventions, table);

@@ -13,18 +13,16 @@ parsers=("${@:2}")
 ((${#parsers[@]} > 0)) || parsers=(table libsvm graph idx cifar npy)
 
 build() {
-  local flags libraries source object objects=()
+  local flags libraries
   read -ra flags <<<"$(pkg-config --cflags hdf5 mpi-c)"
   flags+=(-std=c++20 -O1 -gline-tables-only -DOMPI_SKIP_MPICXX -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
     '-fsanitize=fuzzer,address,undefined,float-cast-overflow')
   read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc liblzf)"
-  for source in "$root"/tests/fuzz/parsers.cpp "$root"/src/io/{table_*,text*,column_reader,columns,spellings,parsed_table,row_store}.cpp \
-    "$root"/src/io/{line_reader,input_stream,import_{table,libsvm,idx,cifar},graph_{file,edge_list,matrices},npy_header}.cpp; do
-    object=$work/$(basename "$source" .cpp).o
-    objects+=("$object")
-    ${CMAKE_CXX_COMPILER_LAUNCHER:-} clang++ "${flags[@]}" -I"$root/src" -I"$root/include" -c "$source" -o "$object"
-  done
-  clang++ "${flags[@]}" "${objects[@]}" "$root/build/release/src/libdunlin.a" "${libraries[@]}" -o "$work/parsers"
+  local sources=("$root"/tests/fuzz/parsers.cpp "$root"/src/io/{table_*,text*,column_reader,spellings,parsed_table,row_store}.cpp
+    "$root"/src/io/{line_reader,input_stream,import_{table,libsvm,idx,cifar},graph_{file,edge_list,matrices},npy_header}.cpp)
+  rm -f ./*.o
+  printf '%s\0' "${sources[@]}" | xargs -0 -n 1 -P "$(nproc)" clang++ "${flags[@]}" -I"$root/src" -I"$root/include" -c
+  clang++ "${flags[@]}" ./*.o "$root/build/release/src/libdunlin.a" "${libraries[@]}" -o parsers
 }
 
 seed() {

@@ -178,8 +178,9 @@ TEST_F(TextImport, WhatIsInDoubtIsRefusedWithItsPlace) {
 
 TEST_F(TextImport, NewDataIsEncodedAsTheOldWas) {
   const Columns old =
-      read("id,body mass,sex,y\n1,2,f,no\n2,4,m,yes\n3,,m,yes\n", {.missing = "mean"}).columns;
-  const Imported shuffled = read("Y,note,Sex,Body_Mass\nyes,a,m,7\nmaybe,b,x,\n", {.like = old});
+      read("id,body mass,sex,y\n1,2,f,no\n2,4,m,yes\n3,-9,m,yes\n", {.missing = "mean", .na = "-9"})
+          .columns;
+  const Imported shuffled = read("Y,note,Sex,Body_Mass\nyes,a,m,7\nmaybe,b,x,-9\n", {.like = old});
   EXPECT_THAT(shuffled.x, ElementsAre(7, 0, 1, 3, 0, 0));
   EXPECT_THAT(shuffled.y, ElementsAre(1, 2));
   EXPECT_THAT(shuffled.report, HasSubstr("had no 'x' in 'sex'"));
