@@ -62,6 +62,7 @@ std::vector<ColumnReader> read_rows(const ImportRequest& request, TableLayout& l
     }
   }
   std::vector<char> is_plain;
+  is_plain.reserve(count);
   for (const ColumnReader& reader : readers)
     is_plain.push_back(reader.takes_plain_numbers() ? 1 : 0);
   const auto add_row = [&](std::size_t line, std::span<const std::string_view> cells,

@@ -11,8 +11,6 @@
 namespace dunlin {
 namespace {
 
-using Spellings = std::initializer_list<std::string_view>;
-
 constexpr std::array<std::string_view, 7> currencies{"$", "€", "£", "¥", "₹", "₩", "R$"};
 
 bool take_prefix(std::string_view& text, std::string_view prefix) {
@@ -112,7 +110,7 @@ std::optional<double> time_of_day(std::string_view text) {
 }  // namespace
 
 bool means_missing(std::string_view cell, bool among_numbers) {
-  const auto among = [](std::string_view text, Spellings words) {
+  const auto among = [](std::string_view text, std::initializer_list<std::string_view> words) {
     return std::ranges::count(words, text) > 0;
   };
   if (among(cell, {"", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N", "?",
