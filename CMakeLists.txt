@@ -19,6 +19,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -27,10 +28,17 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
   set(MPI_CXX_SKIP_MPICXX ON)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<COMPILE_LANGUAGE:C,CXX>:-Wfloat-conversion>)
+  # Clang reports each `omp simd` loop that it leaves as it is.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-Wno-pass-failed>)
 else()
+  set(CMAKE_UNITY_BUILD ON)
   # A host that names no build type still wants fast kernels, and its -Ofast must not hide a NaN.
   add_compile_options("$<$<AND:$<CONFIG:>,$<COMPILE_LANGUAGE:CXX>>:-O3;-DNDEBUG>"
                       $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
+endif()
+if(CMAKE_UNITY_BUILD)
+  # GCC takes the joined sources for headers.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 endif()
 if(DUNLIN_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)

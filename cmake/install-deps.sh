@@ -40,18 +40,20 @@ from_debian() {
 }
 
 from_conda() {
-  local manager
+  local manager action=create
+  [[ -f $dunlin_prefix/.complete ]] && action=install
   if ! manager=$(command -v micromamba || command -v mamba || command -v conda); then
     echo "$0: without root this needs micromamba, mamba or conda on the PATH" >&2
     exit 1
   fi
   echo "Installing conda-forge packages into $dunlin_prefix..."
-  "$manager" create --yes --quiet --prefix "$dunlin_prefix" --override-channels -c conda-forge "${conda[@]}"
-  touch "$dunlin_prefix/.complete"
+  "$manager" $action --yes --quiet --prefix "$dunlin_prefix" --override-channels -c conda-forge "${conda[@]}"
+  echo "${conda[*]}" >"$dunlin_prefix/.complete"
 }
 
 if [[ -f $dunlin_prefix/.complete ]]; then
-  exit 0
+  # A newer Dunlin may need more packages.
+  [[ $(<"$dunlin_prefix/.complete") == "${conda[*]}" ]] || from_conda
 elif [[ ${1:-} == --conda ]]; then
   from_conda
 elif command -v apt-get >/dev/null && { ((EUID == 0)) || sudo --non-interactive true 2>/dev/null; }; then

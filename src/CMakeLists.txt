@@ -35,7 +35,7 @@ else()
   add_library(dunlin::dunlin ALIAS dunlin)
 endif()
 
-# The lint preset joins each module's files. Kernels include themselves, and so must stay apart.
+# A unity build joins each module's files. Kernels include themselves, and so must stay apart.
 set_target_properties(dunlin PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source ${sources})
   if(NOT source MATCHES "_kernels.cpp$")

@@ -15,4 +15,4 @@ fi
 source "$here/../jobs/environment.sh"
 build "$preset"
 cd "$root"
-ctest --preset "$preset" "$@"
+ctest --preset "$preset" --parallel "$(nproc)" "$@"

@@ -138,7 +138,7 @@ double largest_magnitude(const Samples& samples) {
     T most = 0;
 #pragma omp simd reduction(max : most)
     for (std::size_t i = 0; i < values.size(); ++i) {
-      const auto magnitude = static_cast<T>(std::abs(values[i]));
+      const auto magnitude = static_cast<T>(std::abs(+values[i]));
       most = magnitude > most ? magnitude : most;
     }
     return static_cast<double>(most);

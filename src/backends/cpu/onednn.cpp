@@ -18,10 +18,10 @@ bool supports(dnnl::cpu_isa isa) {
 
 template <class T>
 dnnl::memory::desc describe(Matrix<T> m) {
-  using Type = dnnl::memory::data_type;
+  using Element = dnnl::memory::data_type;
   const auto dim = [](std::size_t value) { return static_cast<dnnl::memory::dim>(value); };
   return {{dim(m.rows), dim(m.columns)},
-          sizeof(T) == sizeof(float) ? Type::f32 : Type::bf16,
+          sizeof(T) == sizeof(float) ? Element::f32 : Element::bf16,
           {dim(m.row_step), dim(m.column_step)}};
 }
 
