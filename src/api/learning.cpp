@@ -181,7 +181,7 @@ class Learning::Run final : public Iteration {
         {"bytes_sent", std::int64_t{std::llround(data_->bytes_sent + milestone.bytes_sent)}},
         {"consensus_error", std::sqrt(comm().mean((own - mean_).squaredNorm()))}};
     if (truth_) {
-      dictionary::Score score;
+      dictionary::RecoveryErrors score;
       comm().together([&] { score = truth_->score(data_->coordinates.atoms(own)); });
       row.push_back({"recovery_error", comm().mean(score.recovery_error)});
       row.push_back({"atom_error", comm().max(score.atom_error)});

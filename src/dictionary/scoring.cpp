@@ -22,7 +22,7 @@ Truth::Truth(const Matrix& atoms)
   if (!atoms_.allFinite()) refuse("the true dictionary has an atom of zeros");
 }
 
-Score Truth::score(const Matrix& found) const {
+RecoveryErrors Truth::score(const Matrix& found) const {
   Matrix padded = Matrix::Zero(std::max(found.rows(), atoms_.rows()), found.cols());
   padded.topRows(found.rows()) = found;
   const Matrix cosines = atoms_ * padded.transpose();

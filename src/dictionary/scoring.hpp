@@ -4,7 +4,7 @@
 
 namespace dunlin::dictionary {
 
-struct Score {
+struct RecoveryErrors {
   /// |1 − ‖D̂ᵀD‖₄⁴ / n|. If D is not orthogonal, the norm is over the matched pairs alone.
   double recovery_error = 0;
   /// ‖D̂ − D‖_F / √n, with atoms matched one to one and their signs aligned.
@@ -21,7 +21,7 @@ class Truth {
   explicit Truth(const Matrix& atoms);
 
   /// `found` holds unit atoms. A true atom that is left without one counts as matched to zero.
-  Score score(const Matrix& found) const;
+  RecoveryErrors score(const Matrix& found) const;
 
  private:
   Matrix atoms_;

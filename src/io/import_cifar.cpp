@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 constexpr std::size_t side = 32;
 constexpr std::size_t pixels = side * side;
 constexpr std::size_t image_bytes = 3 * pixels;
-constexpr std::size_t most_bytes = 1 << 30;
+constexpr std::size_t most_cifar_bytes = 1 << 30;
 
 /// The contents of the files that belong to CIFAR, by their names.
 using Members = std::map<std::string, std::string>;
@@ -35,7 +35,7 @@ bool is_archive(const Path& path) {
 }
 
 void require_small(std::size_t bytes, const Path& path) {
-  if (bytes > most_bytes) refuse("{} holds over 1 GB, so it is not CIFAR", path.string());
+  if (bytes > most_cifar_bytes) refuse("{} holds over 1 GB, so it is not CIFAR", path.string());
 }
 
 Members read_archive(const Path& path) {

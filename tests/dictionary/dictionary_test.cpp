@@ -58,12 +58,12 @@ TEST(Dictionary, TheMatchingIsAsGoodAsTheBestPermutation) {
 TEST(Dictionary, ScoresIgnoreOrderAndSignAndSeeRepeatedAtoms) {
   for (const double condition : {1.0, 10.0}) {
     const Matrix atoms = random_dictionary(8, condition, 4);
-    const Score score = Truth(2 * atoms).score(-atoms.colwise().reverse());
+    const RecoveryErrors score = Truth(2 * atoms).score(-atoms.colwise().reverse());
     EXPECT_LT(score.recovery_error + score.atom_error, 1e-13);
   }
   const Truth axes(Matrix::Identity(2, 2));
   EXPECT_NEAR(axes.score(Matrix{{1, 0}, {1, 0}}).atom_error, 1, 1e-15);
-  const Score turned = axes.score(Matrix{{0.8, 0.6}, {-0.6, 0.8}});
+  const RecoveryErrors turned = axes.score(Matrix{{0.8, 0.6}, {-0.6, 0.8}});
   EXPECT_NEAR(turned.recovery_error, 1 - std::pow(0.8, 4) - std::pow(0.6, 4), 1e-15);
   EXPECT_NEAR(turned.atom_error, std::sqrt(0.4), 1e-15);
 }
