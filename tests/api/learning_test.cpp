@@ -11,7 +11,7 @@ namespace {
 
 using namespace dictionary;
 
-constexpr int n = 10;
+constexpr int signal_size = 10;
 
 /// Agent i's rows of 8,000: shards are unequal, and the second has fewer samples than dimensions.
 Matrix signals(const Matrix& atoms, int agent, int agents) {
@@ -38,7 +38,7 @@ double figure(const LearnResult& result, std::string_view name) {
 }
 
 TEST(AgentsLearning, PlainDmspEqualsItsMatrixForm) {
-  const Matrix atoms = random_dictionary(n, 1, 1);
+  const Matrix atoms = random_dictionary(signal_size, 1, 1);
   for (const char* topology : {"ring", "star", "complete"}) {
     Agent agent(MPI_COMM_WORLD,
                 {.topology = topology, .precision = "f64", .threads = 2, .seed = 6});
@@ -49,9 +49,9 @@ TEST(AgentsLearning, PlainDmspEqualsItsMatrixForm) {
     const int d = agent.comm().size();
     const Eigen::MatrixXd w = dense_mixing(topology, d) * dense_mixing(topology, d);
     Random random(6, Stream::dictionary);
-    std::vector<Matrix> a(d, polar(gaussian(n, n, random)));
+    std::vector<Matrix> a(d, polar(gaussian(signal_size, signal_size, random)));
     for (int iteration = 0; iteration < 4; ++iteration) {
-      std::vector<Matrix> mixed(d, Matrix::Zero(n, n));
+      std::vector<Matrix> mixed(d, Matrix::Zero(signal_size, signal_size));
       for (int j = 0; j < d; ++j) {
         const Matrix y = signals(atoms, j, d).transpose();
         const Matrix g = (a[j] * y).array().cube().matrix() * y.transpose();
@@ -69,7 +69,7 @@ TEST(AgentsLearning, PlainDmspEqualsItsMatrixForm) {
 }
 
 TEST(AgentsLearning, TheDefaultFindsTheSameAtomsAsThePaperInFewerIterations) {
-  const Matrix atoms = random_dictionary(n, 1, 2);
+  const Matrix atoms = random_dictionary(signal_size, 1, 2);
   Agent agent(MPI_COMM_WORLD, {.topology = "path"});
   const auto learn = [&](LearnOptions options) {
     return Learning(agent, std::move(options), table(own_signals(agent, atoms)), flat(atoms)).run();
@@ -83,7 +83,7 @@ TEST(AgentsLearning, TheDefaultFindsTheSameAtomsAsThePaperInFewerIterations) {
 }
 
 TEST(AgentsLearning, WhiteningCopesWithConditionOffsetAndAnyScale) {
-  const Matrix atoms = random_dictionary(n, 30, 3);
+  const Matrix atoms = random_dictionary(signal_size, 30, 3);
   for (const double scale : {1e-100, 6e4, 1e100}) {
     Agent agent(MPI_COMM_WORLD, {.topology = "erdos-renyi:0.4"});
     const Matrix rows = scale * (own_signals(agent, atoms).array() + 100);
@@ -97,12 +97,12 @@ TEST(AgentsLearning, WhiteningCopesWithConditionOffsetAndAnyScale) {
 TEST(AgentsLearning, OutliersAndFillValuesAreLeftOut) {
   Agent agent(MPI_COMM_WORLD);
   for (const bool orthogonal : {false, true}) {
-    const Matrix atoms = random_dictionary(n, orthogonal ? 1 : 30, 3);
+    const Matrix atoms = random_dictionary(signal_size, orthogonal ? 1 : 30, 3);
     for (const double size : {0.0, 20.0, 1e4, 1e37}) {
       Matrix rows = own_signals(agent, atoms);
       Random random = seeded(12);
       if (agent.comm().is_root() && size > 0) {
-        rows.middleRows(5, 2) = 10 * gaussian(2, n, random);
+        rows.middleRows(5, 2) = 10 * gaussian(2, signal_size, random);
         rows.middleRows(20, 3).setConstant(-size);
       }
       const LearnResult result =
@@ -114,8 +114,9 @@ TEST(AgentsLearning, OutliersAndFillValuesAreLeftOut) {
 }
 
 TEST(AgentsLearning, AgentsAgreeWhereTheDataHaveNullDirections) {
-  Matrix atoms = Matrix::Zero(n - 3, n);
-  atoms.leftCols(n - 1) = random_dictionary(n - 1, 1, 4).topRows(n - 3);
+  Matrix atoms = Matrix::Zero(signal_size - 3, signal_size);
+  atoms.leftCols(signal_size - 1) =
+      random_dictionary(signal_size - 1, 1, 4).topRows(signal_size - 3);
   for (const bool orthogonal : {false, true}) {
     Agent agent(MPI_COMM_WORLD);
     Samples samples = table(own_signals(agent, atoms));
@@ -123,7 +124,7 @@ TEST(AgentsLearning, AgentsAgreeWhereTheDataHaveNullDirections) {
     samples.values = std::vector<float>(values.begin(), values.end());
     const LearnResult result =
         Learning(agent, {.orthogonal = orthogonal}, samples, flat(atoms)).run();
-    EXPECT_EQ(result.atoms, orthogonal ? n : n - 3);
+    EXPECT_EQ(result.atoms, orthogonal ? signal_size : signal_size - 3);
     EXPECT_LT(figure(result, "atom_error"), 1e-4) << orthogonal;
     EXPECT_LT(figure(result, "consensus_error"), 1e-2) << orthogonal;
   }
@@ -134,28 +135,29 @@ TEST(AgentsLearning, RefinementIsExactWithoutNoiseAndFindsTheFloorWithIt) {
       MPI_COMM_WORLD,
       {.topology = "erdos-renyi:0.3", .precision = "f64", .directed = true, .time_varying = true});
   for (const double condition : {1, 100}) {
-    const Matrix atoms = random_dictionary(n, condition, 7);
+    const Matrix atoms = random_dictionary(signal_size, condition, 7);
     const LearnResult result =
         Learning(agent, {}, table(own_signals(agent, atoms)), flat(atoms)).run();
     EXPECT_LT(figure(result, "atom_error"), 1e-9) << condition;
   }
-  const Matrix atoms = random_dictionary(n, 1, 7);
+  const Matrix atoms = random_dictionary(signal_size, 1, 7);
   Matrix rows = own_signals(agent, atoms);
   Random random = seeded(agent.comm().rank());
-  rows += 0.02 * gaussian(rows.rows(), n, random);
+  rows += 0.02 * gaussian(rows.rows(), signal_size, random);
   const LearnResult result = Learning(agent, {}, table(rows), flat(atoms)).run();
   EXPECT_NEAR(figure(result, "threshold") / 3, 0.02 / std::sqrt(0.3), 0.005);
   // Least squares on the true codes would be off by σ √(n / θp).
-  EXPECT_LT(figure(result, "atom_error"), 2 * 0.02 * std::sqrt(n / (0.3 * 8000)));
+  EXPECT_LT(figure(result, "atom_error"), 2 * 0.02 * std::sqrt(signal_size / (0.3 * 8000)));
   EXPECT_LT(figure(result, "refinement_steps"), 35);
 }
 
 TEST(AgentsLearning, CodesThatAreNotSparseLeaveTheAtomsApart) {
   Agent agent(MPI_COMM_WORLD);
   Random random = seeded(agent.comm().rank());
-  const Matrix atoms = random_dictionary(n, 5, 8);
+  const Matrix atoms = random_dictionary(signal_size, 5, 8);
   const Eigen::Index count = 8000 / agent.comm().size();
-  const Matrix codes = gaussian(count, n, random).cwiseProduct(gaussian(count, n, random));
+  const Matrix codes =
+      gaussian(count, signal_size, random).cwiseProduct(gaussian(count, signal_size, random));
   const auto error = [&](LearnOptions options) {
     return figure(Learning(agent, std::move(options), table(codes * atoms), flat(atoms)).run(),
                   "atom_error");
@@ -165,8 +167,8 @@ TEST(AgentsLearning, CodesThatAreNotSparseLeaveTheAtomsApart) {
 
 TEST(AgentsLearning, SamplesThatAreNotWhiteGetNoShift) {
   Agent agent(MPI_COMM_WORLD, {.topology = "complete", .precision = "f64"});
-  const Matrix atoms =
-      Row::LinSpaced(n, 0, -4).array().exp().matrix().asDiagonal() * random_dictionary(n, 1, 9);
+  const Matrix atoms = Row::LinSpaced(signal_size, 0, -4).array().exp().matrix().asDiagonal() *
+                       random_dictionary(signal_size, 1, 9);
   const auto learn = [&](const LearnOptions& options) {
     return Learning(agent, options, table(own_signals(agent, atoms))).run().dictionary;
   };
@@ -179,18 +181,18 @@ TEST(AgentsLearning, VerySparseCodesAndSilentStretchesAreExactToo) {
   Agent agent(MPI_COMM_WORLD);
   const Range own = Range{0, 30'000}.part(agent.comm().rank(), agent.comm().size());
   for (const double sparsity : {0.005, 0.3}) {
-    const Matrix atoms = random_dictionary(n, 10, 11);
-    Matrix rows = random_codes(own, n, sparsity, 1) * atoms;
+    const Matrix atoms = random_dictionary(signal_size, 10, 11);
+    Matrix rows = random_codes(own, signal_size, sparsity, 1) * atoms;
     rows.bottomRows(2 * rows.rows() / 3).setZero();
     const LearnResult result = Learning(agent, {}, table(rows), flat(atoms)).run();
     EXPECT_LT(figure(result, "atom_error"), 1e-5) << sparsity;
-    EXPECT_EQ(figure(result, "sparse_atoms"), n);
+    EXPECT_EQ(figure(result, "sparse_atoms"), signal_size);
   }
 }
 
 TEST(AgentsLearning, RoundingAddsNoAtomsAndGaussianSamplesHaveNoSparseOnes) {
   Agent agent(MPI_COMM_WORLD);
-  const Matrix atoms = random_dictionary(n, 3, 12).topRows(4);
+  const Matrix atoms = random_dictionary(signal_size, 3, 12).topRows(4);
   const Matrix whole = (3000 * own_signals(agent, atoms)).array().round();
   EXPECT_EQ(Learning(agent, {}, table(whole)).run().atoms, 4);
   Random random = seeded(agent.comm().rank());
