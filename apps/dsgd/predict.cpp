@@ -3,6 +3,7 @@
 #include "common/launch.hpp"
 #include "common/source_options.hpp"
 #include "dsgd/commands.hpp"
+#include "io/data_file.hpp"
 #include "io/run_folder.hpp"
 #include "io/staged_data.hpp"
 
@@ -41,6 +42,19 @@ DataSource shared_source(const Communicator& comm, DataSource source) {
   return source;
 }
 
+/// A file that has the datasets which the run's --x and --y named is read as the run's was.
+void choose_datasets(const Path& config_file, ImportRequest& request) {
+  const Settings run = parse_toml(read_file(config_file), config_file.string()).options;
+  if (!run.contains("x") || !run.contains("y") || !is_dataset(request.input)) return;
+  const hdf5::Reader file(list_data_files(request.input)[0]);
+  const std::string x = to_text(run.at("x"));
+  const std::string y = to_text(run.at("y"));
+  if (!request.x.empty() && request.x != x) return;
+  if (file.has(x)) request.x = x;
+  if (file.has(y) && request.y.empty() && request.labels.empty() && !request.no_label)
+    request.y = y;
+}
+
 void print_summary(const std::string& output, const Metrics& summary) {
   std::string line =
       fmt::format("{}: {:.0f} predictions", output, *find_metric(summary, "samples"));
@@ -70,16 +84,20 @@ void predict(const Arguments& arguments) {
   comm.on_root([&] {
     const auto scores = command.scores ? score_names(run) : std::vector<std::string>();
     const Path result = finished_result(command.run);
+    const Path config = config_path(result.parent_path());
     prepare_output(command.output, command.overwrite,
-                   {command.data, command.labels, result, config_path(result.parent_path())});
+                   {command.data, command.labels, result, config});
     ImportRequest& request = command.request;
     request.input = command.data;
     request.labels = command.labels;
     request.like =
         read_columns(hdf5::Reader(result)).value_or(Columns{.features = run.result.shape.size()});
+    choose_datasets(config, request);
     data.emplace(request, command.output);
     if (data->source().path == command.data) require_same_columns(result, command.data);
-    out.emplace(command.output, run.result.label_names, scores);
+    const bool classifies = !run.result.coding.classes.empty();
+    out.emplace(command.output, classifies ? run.result.label_names : std::vector<std::string>(),
+                scores);
   });
   const Metrics summary =
       predict_files(agent, run, shared_source(comm, data ? data->source() : DataSource{}),

@@ -6,8 +6,22 @@
 #include "dsgd/commands.hpp"
 #include "io/columns.hpp"
 #include "io/data_file.hpp"
+#include "io/text.hpp"
 
 namespace dunlin::app {
+namespace {
+
+/// Texts are numbered in name order, which is no quantity: high would lie below low.
+void require_numeric_target(const Columns& columns, const std::string& path,
+                            const std::string& loss) {
+  if (!columns.label || loss_named(loss).task != Loss::Task::regression) return;
+  const Column& label = columns.table[*columns.label];
+  if (label.categories.size() <= 2) return;
+  refuse("--loss {} needs numbers, and the label of {}, {}, has the categories {}", loss, path,
+         excerpt(label.name), excerpts(label.categories));
+}
+
+}  // namespace
 
 void train(const Arguments& arguments) {
   TrainOptions options;
@@ -25,8 +39,10 @@ void train(const Arguments& arguments) {
 
   Samples data = job.load("training-data", job.source().path, /*with_targets=*/true);
   std::optional<Columns> columns;
-  job.agent().comm().on_root(
-      [&] { columns = read_columns(hdf5::Reader(list_data_files(job.source().path)[0])); });
+  job.agent().comm().on_root([&] {
+    columns = read_columns(hdf5::Reader(list_data_files(job.source().path)[0]));
+    if (columns) require_numeric_target(*columns, job.source().path, options.loss);
+  });
   std::optional<Samples> test;
   if (!test_path.empty()) test = job.load("test-data", test_path, /*with_targets=*/true);
   std::optional<TrainResult> start;

@@ -53,6 +53,17 @@ class BlockPredictor {
         takes_sparse_(takes_sparse(agent, run.options)),
         predictor_(agent, run.options, run.result) {}
 
+  /// Without labels, nothing in a matrix says which of its axes counts the samples.
+  void require_samples_in_rows(const DataFile& file) const {
+    const std::size_t features = run_.result.shape.size();
+    const std::size_t found = file.shape.size();
+    if (file.x.sparse() || file.x.rows() != features || found == features || found == 1) return;
+    refuse(
+        "{} has {} samples of size {}, but the model takes samples of size {}; if the samples are "
+        "columns, add --transpose",
+        name_, features, to_string(file.shape), to_string(run_.result.shape));
+  }
+
   std::size_t width() const { return 1 + scores_; }
   const Score& score() const { return score_; }
 
@@ -134,7 +145,7 @@ Metrics predict_files(Agent& agent, const SavedRun& run, const DataSource& sourc
   }
   for (const Path& path : paths) {
     std::optional<DataFile> file;
-    comm.together([&] { file.emplace(path, source); });
+    comm.together([&] { predictor->require_samples_in_rows(file.emplace(path, source)); });
     count += static_cast<std::int64_t>(file->x.rows());
     const std::vector<Range> blocks = predictor->blocks(*file);
     for (std::size_t first = 0; first < blocks.size(); first += comm.size()) {

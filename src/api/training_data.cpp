@@ -2,10 +2,11 @@
 
 #include "api/checks.hpp"
 #include "api/sparse_data.hpp"
-#include "base/fail.hpp"
+#include "base/choice.hpp"
 #include "base/resources.hpp"
 #include "data/sparse.hpp"
 #include "data/statistics.hpp"
+#include "io/text.hpp"
 #include "objective/targets.hpp"
 
 #include <algorithm>
@@ -46,6 +47,31 @@ auto among(const std::vector<double>& classes) {
   };
 }
 
+template <class T>
+double place_of(const T& item, const std::vector<T>& list) {
+  const auto found = std::ranges::find(list, item);
+  return found == list.end() ? NAN : static_cast<double>(found - list.begin());
+}
+
+/// In another spelling if need be, as within one table.
+double place_of_name(const std::string& name, const std::vector<std::string>& names) {
+  if (const double exact = place_of(name, names); !std::isnan(exact)) return exact;
+  std::vector<std::string> keys(names.size());
+  std::ranges::transform(names, keys.begin(), value_key);
+  return place_of(value_key(name), keys);
+}
+
+/// None, unless every name is a number.
+std::vector<double> as_numbers(const std::vector<std::string>& names) {
+  std::vector<double> numbers;
+  for (const std::string_view name : names) {
+    const auto number = parse_number<double>(name.substr(name.starts_with('+') ? 1 : 0));
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
+
 const Scaling& adopt_scaling(const TrainResult& start, const Samples& samples) {
   const Scaling& scaling = start.scaling;
   const std::size_t channels = samples.shape.channels;
@@ -76,16 +102,24 @@ const Coding& adopt_coding(const Communicator& comm, const TrainResult& start, S
 }  // namespace
 
 void adopt_labels(Samples& test, const std::vector<std::string>& names) {
-  if (names.empty() || test.label_names.empty() || names == test.label_names) return;
-  std::vector<double> labels;
-  for (const std::string& name : test.label_names) {
-    const auto found = std::find(names.begin(), names.end(), name);
-    labels.push_back(found == names.end() ? NAN : static_cast<double>(found - names.begin()));
+  if (names == test.label_names) return;
+  if (test.label_names.empty()) {
+    const std::vector<double> numbers = as_numbers(names);
+    if (numbers.empty()) return;
+    for (double& label : test.targets) label = place_of(label, numbers);
+  } else {
+    std::vector<double> labels =
+        names.empty() ? as_numbers(test.label_names) : std::vector<double>();
+    if (names.empty() && labels.empty()) return;
+    for (std::size_t k = labels.size(); k < test.label_names.size(); ++k) {
+      labels.push_back(place_of_name(test.label_names[k], names));
+    }
+    for (double& label : test.targets) {
+      const bool named = label >= 0 && label < static_cast<double>(labels.size());
+      label = named ? labels[static_cast<std::size_t>(label)] : NAN;
+    }
   }
-  for (double& label : test.targets) {
-    const bool named = label >= 0 && label < static_cast<double>(labels.size());
-    label = named ? labels[static_cast<std::size_t>(label)] : NAN;
-  }
+  test.label_names = names;
 }
 
 TrainingData::TrainingData(const Agent& agent, const TrainOptions& options, Loss::Task task,

@@ -95,7 +95,17 @@ void ColumnReader::choose_number_format(std::span<const std::string_view> cells)
   // The training data decides only what suits this file's separator.
   const char usual = conventions_.doubts_points ? ',' : '.';
   if (decimal_ == 0 && column_.format.starts_with(usual)) decimal_ = usual;
-  if (decimal_ != 0 && role_ != Role::known) column_.format = decimal_;
+  if (role_ != Role::known) {
+    if (decimal_ != 0) column_.format = decimal_;
+    if (!unit_.empty()) column_.format += ' ' + unit_;
+    return;
+  }
+  const std::size_t space = column_.format.find(' ');
+  if (space == std::string::npos || unit_.empty()) return;
+  if (const std::string known = column_.format.substr(space + 1); folded(known) != folded(unit_)) {
+    refuse("its numbers are in {}, and the training data's were in {}", excerpt(unit_),
+           excerpt(known));
+  }
 }
 
 bool ColumnReader::takes_plain_numbers() const {

@@ -128,10 +128,23 @@ std::vector<double> filling_of(const SampleArray& x, const MissingCells& missing
   return fill;
 }
 
+/// Of each feature, if the training data was a table of as many.
+std::vector<double> training_means(const ImportRequest& request, std::size_t features) {
+  std::vector<double> means;
+  if (!request.like || request.like->features != features) return means;
+  for (std::size_t k = 0; k < request.like->table.size(); ++k) {
+    if (!request.like->is_feature(k)) continue;
+    std::ranges::copy(request.like->table[k].means, std::back_inserter(means));
+  }
+  return means;
+}
+
 /// A row without its label is left out under any rule. Returns remarks on what was missing.
 std::string copy_complete(const DataFile& file, const ImportRequest& request, hdf5::Writer& out) {
   const std::string rule = missing_rule(request.missing);
-  MissingCells missing = find_missing(file, rule == "mean");
+  std::vector<double> fill;
+  if (rule == "mean") fill = training_means(request, file.shape.size());
+  MissingCells missing = find_missing(file, rule == "mean" && fill.empty());
   if (request.every_row) missing.in_y.assign(file.x.rows(), false);
   if (rule.empty()) {
     refuse_missing(file.x.name(), missing.in_x,
@@ -147,9 +160,10 @@ std::string copy_complete(const DataFile& file, const ImportRequest& request, hd
     if (missing.in_x[row] || missing.in_y[row]) ++(drops(row) ? dropped : filled);
   }
   if (dropped == file.x.rows()) refuse("{} holds no complete samples", file.x.name());
+  if (filled > 0 && fill.empty()) fill = filling_of(file.x, missing);
   copy_rows(
       file, [&](std::size_t row) -> std::size_t { return drops(row) ? 1 : 0; }, std::array{&out},
-      filled > 0 ? filling_of(file.x, missing) : std::vector<double>());
+      fill);
   std::string remarks;
   if (dropped > 0) remarks += fmt::format("\n  rows left out for missing cells: {}", dropped);
   if (filled > 0) remarks += fmt::format("\n  rows filled with --missing {}: {}", rule, filled);

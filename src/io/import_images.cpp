@@ -21,29 +21,48 @@ struct Listing {
 /// Unpacking an archive that a Mac has made leaves a folder of metadata.
 bool is_class(const Path& path) { return fs::is_directory(path) && path.filename() != "__MACOSX"; }
 
-Listing list_images(const Path& root) {
+void add_images(const Path& folder, Listing& listing) {
+  for (const Path& entry : list_folder(folder)) {
+    if (is_class(entry)) {
+      refuse("{} holds folders, not a class's images; perhaps import {} itself", folder.string(),
+             folder.string());
+    }
+    if (is_image(entry)) {
+      listing.images.push_back(entry);
+    } else {
+      ++listing.skipped;
+    }
+  }
+}
+
+/// Images outside the folders of classes have no labels, which training data must be said to lack.
+Listing list_images(const ImportRequest& request) {
+  const Path& root = request.input;
+  const bool needs_labels = !request.like && !request.no_label;
   Listing listing;
+  if (!fs::is_directory(root)) {
+    if (needs_labels) refuse("{} is one image, without a class; give --no-label", root.string());
+    listing.images = {root};
+    return listing;
+  }
   for (const Path& folder : list_folder(root)) {
     if (!is_class(folder)) continue;
     const std::size_t before = listing.images.size();
-    for (const Path& entry : list_folder(folder)) {
-      if (is_class(entry)) {
-        refuse("{} holds folders, not a class's images; perhaps import {} itself", folder.string(),
-               folder.string());
-      }
-      if (is_image(entry)) {
-        listing.images.push_back(entry);
-      } else {
-        ++listing.skipped;
-      }
-    }
+    add_images(folder, listing);
     if (listing.images.size() == before) continue;
     listing.labels.resize(listing.images.size(), static_cast<double>(listing.names.size()));
     listing.names.push_back(folder.filename());
   }
+  if (listing.images.empty() && !needs_labels) {
+    std::ranges::copy_if(list_folder(root), std::back_inserter(listing.images), is_image);
+  } else if (request.every_row && std::ranges::any_of(list_folder(root), is_image)) {
+    refuse("{} holds both images and folders of them; give one of the two", root.string());
+  }
   if (listing.images.empty()) {
-    refuse("{} has no folder of PNG or JPEG images; import needs one for each class",
-           root.string());
+    refuse("{} has no {}", root.string(),
+           needs_labels
+               ? "folder of PNG or JPEG images; import needs one for each class, or --no-label"
+               : "PNG or JPEG images");
   }
   return listing;
 }
@@ -67,8 +86,9 @@ Image common_form(const std::vector<Path>& images) {
 }  // namespace
 
 std::string import_image_folders(const ImportRequest& request, hdf5::Writer& out) {
-  const Listing listing = list_images(request.input);
-  const auto [shape, deep, no_values] = common_form(listing.images);
+  const Listing listing = list_images(request);
+  auto [shape, deep, no_values] = common_form(listing.images);
+  if (request.like && request.like->features == 3 * shape.pixels()) shape.channels = 3;
   const std::size_t count = listing.images.size();
   const hdf5::Array& x = out.create("x", deep ? H5T_NATIVE_UINT16 : H5T_NATIVE_UINT8,
                                     {count, shape.height, shape.width, shape.channels});
@@ -85,6 +105,7 @@ std::string import_image_folders(const ImportRequest& request, hdf5::Writer& out
       refuse("{} changed while it was read", listing.images[i].string());
     x.write({i, 1}, H5T_NATIVE_UINT16, row.data());
   }
+  if (request.no_label || listing.labels.empty()) return "images without labels";
   out.write_list("y", listing.labels, H5T_NATIVE_INT32);
   out.write_list(label_names_dataset, listing.names);
   return fmt::format(

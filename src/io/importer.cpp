@@ -1,6 +1,7 @@
 #include "io/importer.hpp"
 
 #include "base/choice.hpp"
+#include "io/image.hpp"
 #include "io/input_stream.hpp"
 
 #include <algorithm>
@@ -22,7 +23,9 @@ SourceFormat recognise(const Path& input) {
             {"a second file", "--no-label", "--x", "--y", "--transpose", "--missing"}};
   }
   if (looks_like_cifar(input)) return {"CIFAR", import_cifar, {"--part", "--label"}};
-  if (std::filesystem::is_directory(input)) return {"a folder of images", import_image_folders, {}};
+  if (std::filesystem::is_directory(input))
+    return {"a folder of images", import_image_folders, {"--no-label"}};
+  if (is_image(input)) return {"an image", import_image_folders, {"--no-label"}};
   const std::string start = InputStream(input).read_text(512);
   if (start.starts_with(std::string(2, '\0'))) return {"IDX", import_idx, {"a second file"}};
   if (start.starts_with("PK\3\4") || std::ranges::count(start, '\0') > 1) {

@@ -4,15 +4,12 @@
 #include "io/data_file.hpp"
 
 namespace dunlin {
-namespace {
 
 bool is_dataset(const Path& path) {
   if (std::filesystem::is_directory(path)) return std::ranges::any_of(list_folder(path), is_shard);
   const hdf5::Attempt quiet(Status::bad_input, {});
   return std::filesystem::is_regular_file(path) && H5Fis_hdf5(path.c_str()) > 0;
 }
-
-}  // namespace
 
 StagedData::StagedData(ImportRequest request, const Path& output) : source_{request.input} {
   if (lower_case(request.missing) == "drop") {

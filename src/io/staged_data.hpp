@@ -6,6 +6,9 @@
 
 namespace dunlin {
 
+/// HDF5, or a folder of shards.
+bool is_dataset(const Path& path);
+
 /// A user's file as a dataset with all its rows, in their order. HDF5 is read where it lies. Any
 /// other format is imported beside `output`, for as long as this lives.
 class StagedData {

@@ -30,6 +30,10 @@ std::string folded(std::string_view text) {
 }
 
 std::string value_key(std::string_view text) {
+  // pandas writes whole numbers so as soon as their column has a missing cell.
+  if (text.size() > 2 && text.ends_with(".0") &&
+      text.find_first_not_of("-0123456789") == text.size() - 2)
+    text.remove_suffix(2);
   std::string key = folded(text);
   if (key.size() > 1 && key.ends_with('.')) key.pop_back();
   return key.size() <= 2 && key != "no" ? std::string(text) : key;

@@ -108,6 +108,22 @@ TEST_F(Import, FoldersOfImagesMayMixFormsAndHoldOtherFiles) {
   EXPECT_THAT(refusal("set"), HasSubstr("cannot read set/train/wide.png"));
 }
 
+TEST_F(Import, NewImagesNeedNoClasses) {
+  write_png("set/dark/a.png", PNG_FORMAT_RGB, Bytes{1, 2, 3, 4, 5, 6});
+  write_png("set/light/a.png", PNG_FORMAT_RGB, Bytes{250, 251, 252, 253, 254, 255});
+  write_png("new/10.png", PNG_FORMAT_GRAY, Bytes{7, 8});
+  write_png("new/9.png", PNG_FORMAT_GRAY, Bytes{240, 241});
+  EXPECT_THAT(refusal("new"), HasSubstr("--no-label"));
+  EXPECT_THAT(imported("new --no-label"), ElementsAre(240, 241, 7, 8));
+  succeed("dunlin-data import set --out set.h5");
+  succeed("dunlin-dsgd train --data set.h5 --model linear --steps 20 --out run");
+  const std::string predict = "dunlin-dsgd predict --run run --output p.csv --overwrite --data ";
+  succeed(predict + "new");
+  EXPECT_EQ(read_file(folder / "p.csv"), "prediction\nlight\ndark\n");
+  succeed(predict + "new/10.png");
+  EXPECT_EQ(read_file(folder / "p.csv"), "prediction\ndark\n");
+}
+
 TEST_F(Import, SixteenBitsSurviveAndTransparencyChangesNoValue) {
   // libpng's writer takes values that are multiplied by their alpha, and stores them undone.
   write_png("set/c/faint.png", PNG_FORMAT_LINEAR_Y_ALPHA,

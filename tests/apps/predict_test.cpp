@@ -86,6 +86,67 @@ TEST_F(Predict, LabelsStayText) {
   EXPECT_THAT(log, HasSubstr("test_accuracy 0.5\n"));
 }
 
+TEST_F(Predict, ClassesThatAreNamedByNumbersMatchThoseNumbers) {
+  write_file(folder / "t.csv", "a,grade\n-2,3\n-1,3\n1,5\n2,5\n");
+  succeed("dunlin-data import t.csv --out plain.h5");
+  succeed("dunlin-data import t.csv --categorical grade --out named.h5");
+  write_data(folder / "bare.h5", {4, 1}, {-2, -1, 1, 2}, {3, 3, 5, 0});
+  write_data(folder / "array.h5", {4, 1}, {-2, -1, 1, 2}, {3, 3, 5, 5});
+  const std::string train = "dunlin-dsgd train --model linear --steps 50 --out run --overwrite ";
+  succeed(train + "--data named.h5 --test bare.h5");
+  EXPECT_EQ(summary("test_accuracy"), 0.75);
+  EXPECT_THAT(predicted("bare.h5"), ElementsAre("prediction", "3", "3", "5", "5"));
+  EXPECT_THAT(log, HasSubstr("test_accuracy 0.75\n"));
+  succeed(train + "--data array.h5 --test named.h5");
+  EXPECT_EQ(summary("test_accuracy"), 1);
+}
+
+TEST_F(Predict, ARegressionTakesTwoCategoriesAtMostAndGivesNumbers) {
+  train_on("two.csv", "a,kind\n0,no\n0,no\n4,yes\n4,yes\n", "--loss squared");
+  write_file(folder / "new.csv", "a\n3\n");
+  EXPECT_NEAR(std::stod(predicted("new.csv").at(1)), 0.75, 1e-3);
+  write_file(folder / "three.csv", "a,risk\n1,low\n2,medium\n3,high\n");
+  succeed("dunlin-data import three.csv --out three.h5");
+  EXPECT_THAT(message("dunlin-dsgd train --data three.h5 --loss absolute --out other"),
+              HasSubstr("'risk', has the categories 'high', 'low', 'medium'"));
+}
+
+TEST_F(Predict, ItReadsTheDatasetsThatTheRunNamed) {
+  hdf5::Writer file(folder / "data.h5");
+  file.write_list("x", Numbers{2, 1, -1, -2});
+  file.write_list("y", Numbers{0, 0, 0, 1});
+  file.write_list("pca", Numbers{-2, -1, 1, 2});
+  file.write_list("kind", Numbers{7, 7, 8, 8});
+  file.commit();
+  succeed("dunlin-dsgd train --data data.h5 --x pca --y kind --model linear --steps 50 --out run");
+  EXPECT_THAT(predicted("data.h5"), ElementsAre("prediction", "7", "7", "8", "8"));
+  EXPECT_THAT(log, HasSubstr("test_accuracy 1\n"));
+  EXPECT_THAT(predicted("data.h5 --x x"), ElementsAre("prediction", "8", "8", "7", "7"));
+}
+
+TEST_F(Predict, AnArrayIsFilledWithTheTrainingTablesMeans) {
+  train_on("train.csv", "a,b,sum\n1,10,11\n2,40,42\n4,20,24\n5,30,35\n", "--loss squared");
+  write_data(folder / "new.h5", {2, 2}, {NAN, 20, 100, NAN}, {});
+  const auto lines = predicted("new.h5 --missing mean");
+  EXPECT_NEAR(std::stod(lines.at(1)), 23, 0.01);
+  EXPECT_NEAR(std::stod(lines.at(2)), 125, 0.01);
+  write_data(folder / "columns.h5", {2, 3}, {1, 2, 3, 4, 5, 6}, {});
+  EXPECT_THAT(message(predict + "columns.h5 --overwrite"), HasSubstr("--transpose"));
+}
+
+TEST_F(Predict, OtherSpellingsMatchAndOtherUnitsAreRefused) {
+  write_file(folder / "t.csv", "mass,zone,big\n1 kg,1,no\n2 kg,1,no\n1 kg,2,yes\n2 kg,2,yes\n");
+  write_file(folder / "new.csv", "mass,zone,big\n1,1.0,No\n2,2.0,YES\n");
+  succeed("dunlin-data import t.csv --categorical zone --out data.h5");
+  succeed("dunlin-data import new.csv --categorical zone --out test.h5");
+  succeed("dunlin-dsgd train --data data.h5 --test test.h5 --model linear --steps 50 --out run");
+  EXPECT_EQ(summary("test_accuracy"), 1);
+  EXPECT_THAT(predicted("new.csv"), ElementsAre("prediction", "no", "yes"));
+  write_file(folder / "new.csv", "mass,zone\n900 g,1\n800 g,2\n");
+  EXPECT_THAT(message(predict + "new.csv --overwrite"),
+              HasSubstr("in 'g', and the training data's were in 'kg'"));
+}
+
 TEST_F(Predict, SparseSamplesMayMentionFewerFeatures) {
   train_on("train.txt", "+1 1:1 90000:1\n-1 2:1\n+1 1:2\n-1 2:2 7:1\n", "--loss hinge --steps 50");
   write_file(folder / "new.txt", "-1 2:2\n-1 1:2\n");
