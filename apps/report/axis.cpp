@@ -70,6 +70,7 @@ Axis make_axis(const Quantity& quantity, double least, double most, bool logarit
                           : linear_axis(least, most, unit.size, least_step);
   axis.title = quantity.title;
   if (quantity.kind == Quantity::Kind::accuracy) {
+    std::erase_if(axis.ticks, [](const Tick& tick) { return tick.at > 1 + 1e-9; });
     for (Tick& tick : axis.ticks) tick.label += unit.symbol;
   } else if (!unit.symbol.empty()) {
     axis.title += fmt::format(" ({})", unit.symbol);

@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 #include "base/random.hpp"
+#include "io/limits.hpp"
 #include "io/sharding.hpp"
 
 #include <array>
@@ -28,13 +29,12 @@ void for_each_label(const LabelArray& y, Visit visit) {
 
 /// None if the labels are rather the targets of a regression.
 Strata count_classes(const DataFile& all) {
-  constexpr std::size_t most_classes = 100'000;
   constexpr std::size_t least_mean_rows = 4;
   Strata classes;
   if (!all.y) return classes;
   const std::size_t most = all.label_names().empty()
-                               ? std::min(all.x.rows() / least_mean_rows, most_classes)
-                               : most_classes;
+                               ? std::min(all.x.rows() / least_mean_rows, most_class_names)
+                               : most_class_names;
   bool whole = true;
   for_each_label(*all.y, [&](double label) {
     whole = whole && label == std::floor(label) && classes.size() <= most;
