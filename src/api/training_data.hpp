@@ -36,7 +36,7 @@ struct TrainingData {
 };
 
 /// Two imports number their classes differently if one lacks a class, so names decide. A class that
-/// training has not seen gets a label that no prediction has.
+/// training has not seen gets a label that no prediction has. The name 3 matches a plain 3.
 void adopt_labels(Samples& test, const std::vector<std::string>& names);
 
 }  // namespace dunlin

@@ -20,7 +20,7 @@ struct Column {
   Kind kind = Kind::number;
   std::vector<std::string> categories = {};
   std::vector<double> means = {};  ///< of its features, over the cells that are not missing
-  std::string format = {};         ///< the decimal mark or the pattern of dates, if one was seen
+  std::string format = {};         ///< the pattern of dates, or the decimal mark and " UNIT"
 
   std::size_t width() const;
 };

@@ -63,7 +63,7 @@ std::string import_idx(const ImportRequest& request, hdf5::Writer& out);
 std::string import_cifar(const ImportRequest& request, hdf5::Writer& out);
 bool looks_like_cifar(const Path& input);
 
-/// PNG or JPEG images in a folder for each class.
+/// PNG or JPEG images in a folder for each class, or without labels in one folder, or one image.
 std::string import_image_folders(const ImportRequest& request, hdf5::Writer& out);
 
 }  // namespace dunlin

@@ -35,7 +35,7 @@ std::optional<std::string> tidy_text(std::string_view text);
 std::string folded(std::string_view text);
 
 /// One key for Male, MALE and "male.". In a letter or two case has a meaning, as in the genotypes
-/// Aa and aa, and is kept.
+/// Aa and aa, and is kept. 3.0 has the key of 3.
 std::string value_key(std::string_view text);
 
 /// Folded, and without spaces and punctuation: one key for bill_length and "Bill Length".
