@@ -43,7 +43,7 @@ class CompressingMixer final : public Mixer {
         public_(zeros_like(like)),
         sent_(codec_.words(like.size())),
         received_(sent_.size() * links.most_sources()),
-        transfer_(traffic, like.device().background()) {}
+        transfer_(links, traffic, like.device()) {}
 
   void start(const Vector& z, std::int64_t /*round*/) override {
     residual_ = z - public_;

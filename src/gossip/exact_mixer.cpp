@@ -23,11 +23,11 @@ class ExactMixer final : public Mixer {
         leg_(leg_size(like.size(), links.most_sources_anywhere())),
         copies_(like.device(), leg_ * links.most_sources()),
         mixed_(like.device(), leg_ < like.size() ? like.size() : 0),
-        transfer_(traffic, like.device().background()) {}
+        transfer_(links, traffic, like.device(), leg_ + copies_.size()) {}
 
   void start(const Vector& z, std::int64_t round) override {
     round_ = links_.round(round);
-    send(z.part({0, leg_}));
+    transfer_.start(*round_, z.part({0, leg_}), copies_);
   }
 
   Expression finish(const Vector& z) override {
@@ -35,18 +35,13 @@ class ExactMixer final : public Mixer {
     for (std::size_t first = 0; first < z.size(); first += leg_) {
       const Range leg = Range{0, z.size()}.piece(first, leg_);
       const Vector own = z.part(leg);
-      if (first > 0) send(own);
+      if (first > 0) transfer_.start(*round_, own, copies_);
       mixed_.part(leg) = receive(own);
     }
     return mixed_;
   }
 
  private:
-  void send(const Vector& z) {
-    const std::size_t bytes = z.size() * element_size(z.device().precision());
-    transfer_.start(*round_, z.data(), copies_.data(), bytes / sizeof(std::uint32_t));
-  }
-
   Expression receive(const Vector& z) {
     transfer_.wait();
     const Neighbourhood& row = round_->neighbourhood;

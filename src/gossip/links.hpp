@@ -7,6 +7,8 @@
 
 namespace dunlin {
 
+class Transfer;
+
 /// One agent's part in one round, on a communicator with a distributed graph topology.
 struct Round {
   static constexpr int absent = -1;
@@ -39,6 +41,9 @@ class Links {
   /// Collective.
   double rho();
 
+  /// Transfers that have started and not yet reached MPI, which must get them in this order.
+  std::vector<Transfer*>& unsent() { return unsent_; }
+
  private:
   std::shared_ptr<const Round> make_round(std::int64_t index, const Communicator& graph,
                                           const Graph& edges) const;
@@ -50,6 +55,7 @@ class Links {
   std::size_t most_sources_ = 0;
   std::size_t most_sources_anywhere_ = 0;
   std::optional<double> rho_;
+  std::vector<Transfer*> unsent_;
 };
 
 }  // namespace dunlin

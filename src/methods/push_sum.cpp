@@ -1,5 +1,7 @@
 #include <dunlin/methods/method.hpp>
 
+#include "base/deferred.hpp"
+
 #include <array>
 
 namespace dunlin {
@@ -27,12 +29,18 @@ class PushSum final : public Method {
     x_ = w() * x_ - k.size * g_;
     w_ = mixed_w.wait();
     x_ = 1 / w() * s_channel_.mix(x_, k.index);
+    error_.rethrow();
   }
 
   State state() override { return {{"w", &w_}}; }
 
  private:
-  double w() const { return w_.to_host()[0]; }
+  /// A device that has failed says so when it is read, and the neighbours still wait for s.
+  double w() {
+    double value = 1;
+    error_.attempt([&] { w_.read(one_number(value)); });
+    return value;
+  }
 
   Vector& x_;
   Objective& objective_;
@@ -40,6 +48,7 @@ class PushSum final : public Method {
   Vector g_ = zeros_like(x_);
   Channel s_channel_;
   Channel w_channel_;
+  DeferredError error_;
 };
 
 }  // namespace

@@ -11,8 +11,10 @@ namespace dunlin::nn {
 namespace {
 
 Vector make_arena(Device& device, std::size_t size, std::size_t capacity) {
-  require_memory(static_cast<double>(size * element_size(device.precision())),
-                 fmt::format("this network at a batch of {}", capacity));
+  if (device.on_host()) {
+    require_memory(static_cast<double>(size * element_size(device.precision())),
+                   fmt::format("this network at a batch of {}", capacity));
+  }
   return {device, size};
 }
 
@@ -66,12 +68,12 @@ void Executor::predict(const Vector& x, const Vector& statistics, const Batch& b
 void Executor::run(const Pass& pass, const Batch& batch, std::span<double> outputs) {
   kernels_.load(batch, pass);
   for (const auto& stage : stages_) stage->forward(pass);
-  arena_.read(outputs, layout_.offsets[last().values]);
+  kernels_.read_buffer(pass, last().values, outputs);
 }
 
 void Executor::backward(const Vector& x, std::span<const double> slopes, Vector& g, bool add) {
   const Pass pass{x, arena_, layout_.backward_offsets, slopes.size() / outputs()};
-  arena_.write(slopes, layout_.offsets[last().gradient]);
+  kernels_.write_buffer(pass, last().gradient, slopes);
   for (std::size_t i = stages_.size(); i-- > 0;) {
     for (const auto& replay : replays_[i]) replay->forward(pass);
     stages_[i]->backward(pass, g, add);

@@ -45,6 +45,14 @@ class Kernels {
   /// Fills the plan's input buffer.
   virtual void load(const Batch& batch, const Pass& pass) = 0;
 
+  /// Copy values or gradients, which a back end may store in a narrower type than the arena's.
+  virtual void read_buffer(const Pass& pass, Buffer buffer, std::span<double> values) {
+    pass.arena.read(values, pass.offsets[buffer]);
+  }
+  virtual void write_buffer(const Pass& pass, Buffer buffer, std::span<const double> values) {
+    pass.arena.write(values, pass.offsets[buffer]);
+  }
+
   virtual std::unique_ptr<Stage> make_stage(const Operation& operation, std::size_t capacity) = 0;
 };
 

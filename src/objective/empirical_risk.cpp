@@ -20,12 +20,9 @@ EmpiricalRisk::EmpiricalRisk(Model& model, const Inputs& inputs, const Coding& c
 }
 
 double EmpiricalRisk::subgradient(const Vector& x, Step k, Vector& g) {
-  double value = data_term(x, k.index, g);
+  const double value = data_term(x, k.index, g);
   if (terms_.penalty.l1 == 0 && terms_.penalty.l2 == 0) return value;
-  for (const Range weights : model_.weights()) {
-    value += x.device().add_penalty(x, weights, terms_.penalty, g);
-  }
-  return value;
+  return value + x.device().add_penalties(x, model_.weights(), terms_.penalty, g);
 }
 
 double EmpiricalRisk::data_term(const Vector& x, std::int64_t step, Vector& g) {

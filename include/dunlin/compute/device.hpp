@@ -6,7 +6,9 @@
 #include <dunlin/compute/background.hpp>
 #include <dunlin/compute/codec.hpp>
 #include <dunlin/compute/expression.hpp>
+#include <dunlin/compute/staging.hpp>
 
+#include <memory>
 #include <span>
 
 namespace dunlin {
@@ -24,6 +26,10 @@ class DUNLIN_API Device {
 
   virtual Precision precision() const = 0;
 
+  /// Whether the host may use the addresses of its vectors. If not, it supplies a Staging.
+  virtual bool on_host() const { return true; }
+  virtual std::unique_ptr<Staging> make_staging(std::size_t /*bytes*/) { return nullptr; }
+
   /// `size` zeros.
   virtual void* allocate(std::size_t size) = 0;
   virtual void release(void* memory) noexcept = 0;
@@ -40,6 +46,14 @@ class DUNLIN_API Device {
 
   /// Adds to g the subgradient of the penalty on x's elements in `weights`, and returns its value.
   virtual double add_penalty(const Vector& x, Range weights, Penalty penalty, Vector& g) = 0;
+
+  /// The same for several ranges, which a device may do with one wait for the value.
+  virtual double add_penalties(const Vector& x, std::span<const Range> ranges, Penalty penalty,
+                               Vector& g) {
+    double value = 0;
+    for (const Range weights : ranges) value += add_penalty(x, weights, penalty, g);
+    return value;
+  }
 
   /// Messages are on the host. Decoding adds scale × what the message stands for to z.
   virtual void encode(Codec codec, const Vector& z, std::span<std::uint32_t> message) = 0;

@@ -65,11 +65,15 @@ class DUNLIN_API Gossip {
  private:
   friend class Channel;
 
+  void* staged(const Vector& z);
+
   std::shared_ptr<Links> links_;
   GossipOptions options_;
   double rho_ = 0;  ///< only Chebyshev's recurrence needs it
   Traffic traffic_;
   std::vector<std::weak_ptr<Mixer>> mixers_;
+  std::shared_ptr<Staging> staging_;                       ///< for `all_reduce`...
+  std::pair<const Device*, std::size_t> staged_for_ = {};  ///< ...of this device and size
 };
 
 /// Carries one variable to the neighbours and theirs back. All agents must start their channels'

@@ -1,6 +1,6 @@
 #include "backends/cpu/ports.hpp"
 
-#include "backends/cpu/batch_norm.hpp"
+#include "backends/formulas.hpp"
 
 namespace dunlin::cpu {
 
@@ -17,7 +17,7 @@ template <class T>
 Affine<T> InletPort<T>::term(const nn::Pass& pass, const nn::Source& source, Range images) const {
   const T* values = at(pass, source.values, images);
   if (!source.norm) return {values};
-  const BatchNorm<T> norm(pass, *source.norm, in_.shape);
+  const ChannelNorm<T> norm(pass, *source.norm, in_.shape);
   return {values, norm.row(nn::Norm::scale), norm.row(nn::Norm::shift)};
 }
 
@@ -76,8 +76,11 @@ void InletPort<T>::finish_backward(const nn::Pass& pass, Vector& g, bool add) {
   const double* sums = sums_.take().data();
   const auto differentiate = [&](const nn::Source& source, std::size_t row) {
     if (!source.norm) return;
-    BatchNorm<T>(pass, *source.norm, in_.shape)
-        .differentiate(sums, sums + row * in_.shape.channels, g, add);
+    const ChannelNorm<T> norm(pass, *source.norm, in_.shape);
+    const double* products = sums + row * in_.shape.channels;
+    for (std::size_t c = 0; c < in_.shape.channels; ++c) {
+      norm.differentiate(c, sums[c], products[c], g.data<T>() + source.norm->parameters, add);
+    }
   };
   differentiate(in_.main, 1);
   if (in_.skip) differentiate(*in_.skip, 2);

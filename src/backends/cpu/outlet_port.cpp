@@ -1,7 +1,7 @@
 #include "backends/cpu/ports.hpp"
 
-#include "backends/cpu/batch_norm.hpp"
 #include "backends/cpu/kernels/image_kernels.hpp"
+#include "backends/formulas.hpp"
 
 namespace dunlin::cpu {
 
@@ -49,9 +49,17 @@ void OutletPort<T>::forward(const nn::Pass& pass, Range images, std::size_t work
 template <class T>
 void OutletPort<T>::finish_forward(const nn::Pass& pass) {
   if (!out_.norm) return;
-  const BatchNorm<T> norm(pass, *out_.norm, out_.shape);
-  if (pass.running == nullptr) return norm.recall();
-  norm.measure(sums_.take());
+  const ChannelNorm<T> norm(pass, *out_.norm, out_.shape);
+  const std::size_t channels = out_.shape.channels;
+  const std::size_t first = out_.norm->statistics;
+  const auto sums = sums_.take();
+  for (std::size_t c = 0; c < channels; ++c) {
+    if (pass.running == nullptr) {
+      norm.recall(c, pass.statistics->data<T>() + first);
+    } else {
+      norm.measure(c, sums[c], sums[channels + c], pass.running->data<T>() + first);
+    }
+  }
 }
 
 template <class T>
@@ -61,7 +69,7 @@ const T* OutletPort<T>::backward(const nn::Pass& pass, Range images, std::size_t
   const T* values = at(pass, out_.values, images);
   const T* gradient = at(pass, out_.gradient, images);
   if (out_.norm) {
-    const BatchNorm<T> norm(pass, *out_.norm, out_.shape);
+    const ChannelNorm<T> norm(pass, *out_.norm, out_.shape);
     channel_kernels<T>().join(extent,
                               {gradient, norm.row(nn::Norm::scale), norm.row(nn::Norm::offset)},
                               {values, norm.row(nn::Norm::slope)}, /*relu=*/false, scratch);

@@ -1,6 +1,7 @@
 #include "backends/cpu/kernels/codec_kernels.hpp"
 
 #include "backends/cpu/kernels/targets.hpp"
+#include "backends/formulas.hpp"
 
 #include <algorithm>
 #include <array>

@@ -27,11 +27,6 @@ HWY_INLINE void for_lanes(std::size_t first, std::size_t end, const Body& body) 
   for (; first < end; ++first) body(hn::CappedTag<T, 1>(), first);
 }
 
-/// The upper half of a float's bits, rounded to nearest, and to even on a tie.
-HWY_INLINE std::uint32_t nearest_bf16(std::uint32_t bits) {
-  return (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
-}
-
 /// Calls body(0), ..., body(Count − 1) with constants, so that arrays can stay in registers.
 template <std::size_t Count, class Body>
 HWY_INLINE void unrolled(const Body& body) {

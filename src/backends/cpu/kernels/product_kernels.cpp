@@ -2,6 +2,7 @@
 
 #include "backends/cpu/kernels/targets.hpp"
 #include "backends/cpu/memory.hpp"
+#include "backends/formulas.hpp"
 
 #include <algorithm>
 #include <array>
