@@ -11,6 +11,8 @@ project(dunlin VERSION 0.3.0 DESCRIPTION "Learning without a server" LANGUAGES C
 option(DUNLIN_PROGRAMS "Build the executables" ON)
 option(DUNLIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DUNLIN_INSTALL "Add Dunlin to what is installed" ${PROJECT_IS_TOP_LEVEL})
+option(DUNLIN_CUDA "Build with the CUDA back end" OFF)
+option(DUNLIN_TEST_CUDA "Compile and test the CUDA back end, even if the library goes without it" OFF)
 option(DUNLIN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -18,10 +18,18 @@ target_link_libraries(dunlin_internal INTERFACE
 
 # The executables and the tests link the static library, in which they can reach the internals.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/backends/cuda/[^/]+$")
+if(DUNLIN_CUDA)
+  list(FILTER sources EXCLUDE REGEX "/without_cuda.cpp$")
+endif()
 add_library(dunlin STATIC ${sources})
 add_library(dunlin::static ALIAS dunlin)
 target_link_libraries(dunlin PUBLIC dunlin_headers
   PRIVATE $<BUILD_INTERFACE:dunlin_internal> $<BUILD_INTERFACE:CLI11::CLI11>)
+
+if(DUNLIN_CUDA OR DUNLIN_TEST_CUDA)
+  add_subdirectory(backends/cuda)
+endif()
 
 if(BUILD_SHARED_LIBS)
   # The same objects again. Linking the static library adds only what they depend on.

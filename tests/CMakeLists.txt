@@ -4,13 +4,24 @@ add_library(dunlin_test_support STATIC support/files.cpp)
 target_include_directories(dunlin_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(dunlin_test_support PUBLIC dunlin dunlin_internal GTest::gmock)
 
+# What every back end must pass. It uses neither MPI nor HDF5.
+file(GLOB conformance CONFIGURE_DEPENDS conformance/*.cpp nn/network_test.cpp support/reference_network.cpp)
+add_library(dunlin_conformance OBJECT ${conformance})
+target_link_libraries(dunlin_conformance PUBLIC dunlin_test_support)
+target_compile_options(dunlin_conformance PRIVATE -O1)
+add_executable(conformance-tests)
+target_link_libraries(conformance-tests PRIVATE dunlin_conformance GTest::gmock_main)
+target_link_options(conformance-tests PRIVATE LINKER:--as-needed)
+set_target_properties(conformance-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
 file(GLOB library_tests CONFIGURE_DEPENDS */*_test.cpp)
 file(GLOB command_tests CONFIGURE_DEPENDS apps/*_test.cpp)
-list(REMOVE_ITEM library_tests ${command_tests})
+list(REMOVE_ITEM library_tests ${command_tests} ${conformance})
+list(FILTER library_tests EXCLUDE REGEX "/tests/cuda/[^/]+$")
 
-add_executable(library-tests support/mpi_main.cpp support/reference_network.cpp ${library_tests})
+add_executable(library-tests support/mpi_main.cpp ${library_tests})
 add_executable(command-tests support/commands.cpp ${command_tests})
-target_link_libraries(library-tests PRIVATE dunlin_test_support)
+target_link_libraries(library-tests PRIVATE dunlin_conformance)
 target_link_libraries(command-tests PRIVATE dunlin_test_support GTest::gmock_main)
 target_compile_definitions(command-tests PRIVATE
   DUNLIN_ROOT="${PROJECT_SOURCE_DIR}" DUNLIN_BIN="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
@@ -36,6 +47,11 @@ endfunction()
 set(launch ${CMAKE_CURRENT_SOURCE_DIR}/support/launch.sh)
 set(tests $<TARGET_FILE:library-tests>)
 
+dunlin_test(conformance conformance-tests)
+if(TARGET dunlin_cuda)
+  add_subdirectory(cuda)
+endif()
+
 # The suites whose names start with Agents run at each number of ranks, and the others on one.
 dunlin_test(one-agent ${launch} 1 ${tests} --gtest_filter=-Agents*)
 foreach(ranks 1 2 3 4 7)
@@ -46,7 +62,7 @@ if(NOT DUNLIN_SANITIZE)
 endif()
 foreach(instructions AVX2 SSE41)
   dunlin_test(kernels-${instructions} ${CMAKE_COMMAND} -E env ONEDNN_MAX_CPU_ISA=${instructions}
-              ${launch} 1 ${tests} --gtest_filter=Cpu*:Network*)
+              ${launch} 1 ${tests} --gtest_filter=Cpu*:Network*:Vectors*:Codecs*:SamplePasses*)
 endforeach()
 foreach(suite Report BadInput DataTool Import Tables Train Learn RunFolder Faults StartFrom Formats Graphs
               DictionaryTools Predict Reference)

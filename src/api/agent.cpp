@@ -36,11 +36,13 @@ Agent::Agent(MPI_Comm comm, AgentOptions options) : options_(std::move(options))
   require_same_agents(comm_, options_);
   const int cores = own_cores(comm_);
   if (options_.threads == 0) options_.threads = cores;
+  const GpuOptions gpu{.node_rank = comm_.on_this_node().rank()};
   const bool own = options_.neighbours || options_.own_topology;
   GraphChoice graph = (own ? own_graph : named_graph)(comm_, options_);
   comm_.together([&] {
     require_range("threads", options_.threads, 1, 1024);
-    backend_ = make_backend(options_.device, parse_precision(options_.precision), options_.threads);
+    backend_ =
+        make_backend(options_.device, parse_precision(options_.precision), options_.threads, gpu);
   });
   options_.weights = graph.schedule.rule();
   graph_checksum_ = graph.checksum;
@@ -52,7 +54,7 @@ Agent::~Agent() = default;
 Device& Agent::device() { return *backend_; }
 
 Device& Agent::host_device(Precision precision) {
-  if (lower_case(options_.device) == "cpu" && backend_->precision() == precision) return *backend_;
+  if (backend_->on_host() && backend_->precision() == precision) return *backend_;
   auto& backend = host_backends_.at(static_cast<std::size_t>(precision));
   if (!backend) backend = make_backend("cpu", precision, options_.threads);
   return *backend;

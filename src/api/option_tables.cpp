@@ -34,7 +34,7 @@ Options graph_options(AgentOptions& agent) {
 
 Options device_options(AgentOptions& agent) {
   return {option("precision", "TYPE", "f32, f64, or bf16 for products in bf16", agent.precision),
-          option("device", "NAME", "what to compute on", agent.device),
+          option("device", "NAME", "cpu or cuda", agent.device),
           with_word(option("threads", "N", "per rank; auto takes the cores that it has to itself",
                            agent.threads),
                     "auto", agent.threads, 0),

@@ -17,6 +17,12 @@ class Backend : public Device, public nn::Kernels, public dictionary::Kernels {
   virtual std::size_t reserved_bytes() const = 0;
 };
 
-std::unique_ptr<Backend> make_backend(std::string_view device, Precision precision, int threads);
+struct GpuOptions {
+  int node_rank = 0;    ///< modulo the number of GPUs, the one to use
+  bool checked = true;  ///< whether it, and each network on it, must first agree with the CPU
+};
+
+std::unique_ptr<Backend> make_backend(std::string_view device, Precision precision, int threads,
+                                      GpuOptions gpu = {});
 
 }  // namespace dunlin

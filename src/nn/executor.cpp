@@ -21,7 +21,7 @@ Vector make_arena(Device& device, std::size_t size, std::size_t capacity) {
 }  // namespace
 
 Executor::Executor(Plan plan, std::size_t batch, Device& device, Kernels& kernels)
-    : plan_(std::move(plan)),
+    : plan_(kernels.admit(std::move(plan))),
       capacity_(samples_at_once(plan_, batch)),
       layout_(lay_out(plan_, capacity_)),
       kernels_(kernels),

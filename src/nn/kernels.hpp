@@ -42,6 +42,9 @@ class Kernels {
  public:
   virtual ~Kernels() = default;
 
+  /// The plan as it suits this device, which may also refuse it.
+  virtual Plan admit(Plan plan) { return plan; }
+
   /// Fills the plan's input buffer.
   virtual void load(const Batch& batch, const Pass& pass) = 0;
 

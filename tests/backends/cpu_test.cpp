@@ -7,53 +7,6 @@
 namespace dunlin::test {
 namespace {
 
-Vector filled(Device& device, const Numbers& values) {
-  Vector z(device, values.size());
-  z.write(values);
-  return z;
-}
-
-TEST(CpuVectors, ExpressionsEqualPlainLoopsAtAnyLength) {
-  Random random = seeded(4);
-  const ChunkMap square = [](std::span<double> chunk) {
-    for (double& value : chunk) value *= value;
-  };
-  for (const Precision precision : {Precision::f32, Precision::f64}) {
-    const auto device = make_backend("cpu", precision, 3);
-    for (const std::size_t size : {1, 3, 17, 64, 1029, 40'007}) {
-      const Numbers a = normals(size, random);
-      const Numbers b = normals(size, random);
-      Numbers truth(size);
-      for (std::size_t i = 0; i < size; ++i)
-        truth[i] = 2 * a[i] - std::copysign(0.5, b[i]) + b[i] * b[i];
-      Vector x = filled(*device, a);
-      const Vector y = filled(*device, b);
-      x = 2 * x - 0.5 * sign(y);
-      x = x + mapped(y, square);
-      const double tolerance = precision == Precision::f32 ? 1e-6 : 1e-14;
-      EXPECT_LT(relative_error(x.to_host(), truth), tolerance) << size;
-      EXPECT_NEAR(
-          relative_error(Numbers{norm(x)}, Numbers{std::sqrt(std::inner_product(
-                                               truth.begin(), truth.end(), truth.begin(), 0.0))}),
-          0, tolerance);
-    }
-  }
-}
-
-TEST(CpuVectors, SignKeepsZeroAndShowsNaN) {
-  const auto device = make_backend("cpu", Precision::f32, 1);
-  Vector z = filled(*device, {0, -3, 1e-30, NAN});
-  z = sign(z);
-  EXPECT_THAT(z.to_host(), ElementsAre(0, -1, 1, testing::IsNan()));
-}
-
-TEST(CpuVectors, PenaltiesTouchOnlyTheirRange) {
-  const auto device = make_backend("cpu", Precision::f64, 1);
-  Vector g = filled(*device, {1, 1, 1, 1});
-  EXPECT_EQ(device->add_penalty(filled(*device, {9, -2, 0, 9}), {1, 2}, {0.5, 3}, g), 7);
-  EXPECT_THAT(g.to_host(), ElementsAre(1, -5.5, 1, 1));
-}
-
 double product_error(cpu::Team& team, Random& random) {
   const std::size_t m = 1 + random.below(random.below(8) == 0 ? 500 : 40);
   const std::size_t n = random.below(2) == 0 ? 16 * (1 + random.below(12)) : 1 + random.below(70);

@@ -17,7 +17,7 @@ import torch
 from torch import nn
 
 sys.path.insert(0, str(Path(__file__).parent / "peers"))
-from torch_dsgd import build
+from torch_models import build
 
 CLASSES = 10
 SIDE = 32

@@ -1,5 +1,4 @@
-#include "backends/backend.hpp"
-#include "backends/cpu/onednn.hpp"
+#include "conformance/device_under_test.hpp"
 #include "data/statistics.hpp"
 #include "nn/executor.hpp"
 #include "support/reference_network.hpp"
@@ -21,7 +20,7 @@ struct Trial {
   Trial(Network layers, Shape shape, std::size_t count, Precision precision = Precision::f64,
         int threads = 1, std::size_t replay_size = Plan().replay_size)
       : network(std::move(layers)),
-        backend(make_backend("cpu", precision, threads)),
+        backend(device_under_test(precision, threads)),
         model(replaying(make_plan(network, shape), replay_size), count, *backend, *backend),
         samples{shape, normals(count * shape.size(), random)},
         rows(count),
@@ -169,9 +168,8 @@ Network smooth_network() {
 TEST(Network, LowerPrecisionsAreCloseToDoubleAndRepeatToTheBit) {
   const Shape shape{13, 10, 3};
   const Trial truth(smooth_network(), shape, 21);
-  for (const auto& [precision, tolerance] :
-       {std::pair{Precision::f32, 1e-5}, {Precision::bf16, 2e-2}}) {
-    if (precision == Precision::bf16 && !cpu::has_bf16()) continue;
+  for (const auto& [precision, tolerance] : precisions_under_test()) {
+    if (precision == Precision::f64) continue;
     for (const int threads : {1, 3}) {
       const Trial found(smooth_network(), shape, 21, precision, threads);
       EXPECT_LT(relative_error(found.outputs, truth.outputs), tolerance);
@@ -179,6 +177,49 @@ TEST(Network, LowerPrecisionsAreCloseToDoubleAndRepeatToTheBit) {
       EXPECT_EQ(Trial(smooth_network(), shape, 21, precision, threads).g.to_host(),
                 found.g.to_host());
     }
+  }
+}
+
+TEST(Network, ConvolutionsOfAnyShapeAreRightInEveryPrecision) {
+  const std::vector<std::pair<Shape, Convolution>> cases{
+      {{8, 8, 16}, {16}},     {{7, 10, 8}, {24, 3, 2}}, {{8, 5, 24}, {8, 1, 2}},
+      {{6, 7, 8}, {8, 5, 3}}, {{2, 1, 64}, {264, 1}},   {{5, 6, 3}, {16}},
+      {{4, 4, 8}, {5, 3, 2}}};
+  for (const auto& [shape, layer] : cases) {
+    SCOPED_TRACE(to_string(shape));
+    Trial truth({Convolution{shape.channels, 1}, BatchNorm{}, layer}, shape, 5);
+    truth.expect_right();
+    for (const auto& [precision, tolerance] : precisions_under_test()) {
+      const Trial found(truth.network, shape, 5, precision);
+      EXPECT_LT(relative_error(found.outputs, truth.outputs), tolerance);
+      EXPECT_LT(relative_error(found.g.to_host(), truth.g.to_host()), tolerance);
+    }
+  }
+}
+
+TEST(Network, AShortBatchGivesTheSamePredictionsInEveryPrecision) {
+  const Network network{Convolution{8}, BatchNorm{}, Relu{}, Convolution{8}, Relu{}, MaxPool{}};
+  for (const auto& [precision, tolerance] : precisions_under_test()) {
+    Trial trial(network, {6, 5, 2}, 7, precision);
+    const Vector& statistics = trial.model.statistics();
+    trial.model.predict(trial.x, statistics, {trial.inputs, trial.rows}, trial.outputs);
+    Numbers last(2 * trial.model.outputs());
+    trial.model.predict(trial.x, statistics, {trial.inputs, std::span(trial.rows).last(2)}, last);
+    EXPECT_LT(relative_error(last, std::span(trial.outputs).last(last.size())), tolerance);
+  }
+}
+
+TEST(Network, BatchNormIsRightOverMillionsOfNumbers) {
+  Trial trial({BatchNorm{}, Relu{}, AveragePool{}}, {64, 65, 66}, 4);
+  EXPECT_THAT(trial.outputs, Pointwise(DoubleNear(1e-9), trial.reference(trial.x.to_host())));
+}
+
+TEST(Network, ANaNReachesTheOutputsInEveryPrecision) {
+  for (const auto& [precision, tolerance] : precisions_under_test()) {
+    Trial trial({Dense{8}, Relu{}, Dense{1}}, {.channels = 8}, 1, precision);
+    trial.x.write(Numbers{NAN});
+    trial.model.forward(trial.x, {trial.inputs, trial.rows}, trial.outputs);
+    EXPECT_TRUE(std::isnan(trial.outputs[0]));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/base/error.hpp>
 #include <dunlin/objective/objective.hpp>
 
 #include <algorithm>
@@ -53,6 +54,9 @@ class HostObjective final : public Objective {
   explicit HostObjective(Function& function) : function_(function) {}
 
   double subgradient(const Vector& x, Step k, Vector& g) override {
+    if (!x.device().on_host()) {
+      throw Error(Status::bad_input, "a function of spans needs x on the host; use an Objective");
+    }
     std::fill_n(g.data<T>(), g.size(), T{});
     return function_(std::span(x.data<T>(), x.size()), std::span(g.data<T>(), g.size()), k);
   }

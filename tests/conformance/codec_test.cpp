@@ -1,16 +1,12 @@
-#include <dunlin/compute/vector.hpp>
-
-#include "backends/backend.hpp"
-#include "support/testing.hpp"
+#include "conformance/device_under_test.hpp"
 
 namespace dunlin::test {
 namespace {
 
 /// Twice what a message of the values stands for.
 Numbers twice_decoded(Codec codec, const Numbers& values, Precision precision) {
-  const auto device = make_backend("cpu", precision, 2);
-  Vector z(*device, values.size());
-  z.write(values);
+  const auto device = device_under_test(precision, 2);
+  const Vector z = filled(*device, values);
   std::vector<std::uint32_t> message(codec.words(values.size()), 0xdeadbeef);
   device->encode(codec, z, message);
   Vector sum = zeros_like(z);
@@ -19,7 +15,7 @@ Numbers twice_decoded(Codec codec, const Numbers& values, Precision precision) {
   return sum.to_host();
 }
 
-TEST(CpuCodec, EachIsItsDefinition) {
+TEST(Codecs, EachIsItsDefinition) {
   Random random = seeded(0);
   for (const std::size_t size : {1, 2, 31, 33, 4096, 4097, 40'001}) {
     Numbers values = normals(size, random);

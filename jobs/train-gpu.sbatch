@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# Trains a model with a GPU for each agent, and requeues itself until that is done.
+#
+#   sbatch [options for SLURM] jobs/train-gpu.sbatch --data train.h5 --model resnet50 ...
+#
+##SBATCH --account=ACCOUNT
+##SBATCH --partition=PARTITION
+#SBATCH --job-name=dunlin-train
+#SBATCH --ntasks=8
+#SBATCH --gpus-per-task=1
+#SBATCH --cpus-per-task=4
+#SBATCH --time=04:00:00
+#SBATCH --signal=B:USR1@180
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -euo pipefail
+
+# SLURM runs a copy of this script, and knows where the original lies.
+original=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+# shellcheck source=jobs/slurm.sh
+source "${DUNLIN_JOBS:-$(dirname "${original%%.sbatch*}")}/slurm.sh"
+
+run_or_requeue "${DUNLIN_BIN:-$root/build/cuda/bin}/dunlin-dsgd" train --device cuda "$@"
