@@ -167,6 +167,17 @@ CheckpointOptions Job::checkpoints() const {
   return {checkpoints_path(shared_.out), shared_.checkpoint_every};
 }
 
+// The library's advice knows nothing of a run's folder.
+void Job::end_with(const Error& error) const {
+  std::string message = error.what();
+  if (error.status() == Status::stopped) message += "; the same command resumes";
+  if (error.status() == Status::diverged) {
+    if (message.find("; try ") != std::string::npos) message += ", with --overwrite";
+    if (folder_) folder_->note_divergence(message);
+  }
+  throw Error(error.status(), message);
+}
+
 void Job::finish(Metrics summary, const std::function<void(hdf5::Writer&)>& write_result,
                  std::span<const double> own, hdf5::Dimensions shape) {
   const Stopwatch clock;

@@ -47,8 +47,7 @@ class Job {
     try {
       return std::move(solver).run(observer(), checkpoints());
     } catch (const Error& error) {
-      if (folder_ && error.status() == Status::diverged) folder_->note_divergence(error.what());
-      throw;
+      end_with(error);
     }
   }
 
@@ -69,6 +68,7 @@ class Job {
   Claim claim() const;
   Observer observer();
   CheckpointOptions checkpoints() const;
+  [[noreturn]] void end_with(const Error& error) const;
 
   Stopwatch clock_;
   std::string solver_;

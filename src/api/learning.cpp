@@ -132,8 +132,7 @@ class Learning::Run final : public Iteration {
     throw Error(
         Status::diverged,
         fmt::format("diverged at step {} on agent {}: its atoms are no longer finite{}", k + 1,
-                    comm().rank(),
-                    options_.step_size ? "; try a smaller --step-size, with --overwrite" : ""));
+                    comm().rank(), options_.step_size ? "; try a smaller --step-size" : ""));
   }
 
   bool converged() const override {
@@ -165,7 +164,7 @@ class Learning::Run final : public Iteration {
     if (apart <= (options_.plain ? 0.3 : most_disagreement)) return;
     throw Error(Status::diverged,
                 fmt::format("the agents do not agree: their atoms differ by {:.2f} after iteration "
-                            "{}; try more --rounds, with --overwrite",
+                            "{}; try more --rounds",
                             apart, done));
   }
 

@@ -20,10 +20,20 @@ inline void require_step_size(double size) {
   refuse("--step-size must be a positive number, not {}", size);
 }
 
-/// Takes a step on a user's buffer, which the method must leave in its place.
-inline void step_in_place(Method& method, const Vector& x, Step k) {
+/// Takes a step, and serves the neighbours even if the method throws.
+inline void take_step(Method& method, Gossip& gossip, Step k) {
+  try {
+    method.step(k);
+  } catch (...) {
+    gossip.make_up(k.index);
+    throw;
+  }
+}
+
+/// The same on a user's buffer, which the method must leave in its place.
+inline void step_in_place(Method& method, Gossip& gossip, const Vector& x, Step k) {
   const void* address = x.data();
-  method.step(k);
+  take_step(method, gossip, k);
   if (x.data() != address) fail("x is the caller's memory, so a method must not swap or move it");
 }
 

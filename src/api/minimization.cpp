@@ -22,6 +22,19 @@ void settle_minimize_options(MinimizeOptions& options) {
   require_range("report-every", *options.report_every, 1, most_steps);
 }
 
+class FiniteObjective final : public Objective {
+ public:
+  FiniteObjective(Objective& objective, int rank) : objective_(objective), rank_(rank) {}
+
+  double subgradient(const Vector& x, Step k, Vector& g) override {
+    return finite_subgradient(objective_, x, k, g, rank_);
+  }
+
+ private:
+  Objective& objective_;
+  int rank_;
+};
+
 class Minimization final : public Iteration {
  public:
   Minimization(Agent& agent, Buffer x, Objective& objective, MinimizeOptions& options)
@@ -30,11 +43,13 @@ class Minimization final : public Iteration {
         gossip_(agent.gossip(), options.gossip),
         pace_{options.steps, *options.report_every},
         schedule_(options.schedule, *options.step_size, options.steps, /*steps_per_epoch=*/1),
-        objective_(objective, comm_.rank(), std::min(pace_.report_every, most_values)),
+        finite_(objective, comm_.rank()),
+        objective_(finite_, comm_.rank(), std::min(pace_.report_every, most_values)),
         identity_(identity_of(agent, {}, {})) {
     comm_.together([&] {
       method_ = method_of(options)({x_, objective_, gossip_}, *options.step_size);
     });
+    if (!options.own_method) require_common_start(comm_, x_, options.method);
     add_line(identity_, "parameters", x_.size());
     add_line(identity_, "bytes-each", element_size(x.precision));
     for (const std::string& fact : facts_of(minimize_options(options)))
@@ -61,8 +76,11 @@ class Minimization final : public Iteration {
   Identity identity() const override { return identity_; }
 
   void step(std::int64_t k) override {
-    step_in_place(*method_, x_, schedule_(k));
+    DeferredError error;
+    error.attempt([&] { step_in_place(*method_, gossip_, x_, schedule_(k)); });
+    if (k == 0) objective_.share_start(comm_);
     objective_.after_step();
+    error.rethrow();
   }
 
   void inspect(std::int64_t k) override { objective_.inspect(x_, k); }
@@ -82,6 +100,7 @@ class Minimization final : public Iteration {
   Gossip gossip_;
   Pace pace_;
   StepSchedule schedule_;
+  FiniteObjective finite_;
   WatchedObjective objective_;
   Identity identity_;
   std::unique_ptr<Method> method_;

@@ -1,7 +1,9 @@
 #include "api/own_loop.hpp"
 
+#include "base/choice.hpp"
 #include "base/fail.hpp"
 #include "comm/check.hpp"
+#include "data/statistics.hpp"
 
 #include <cmath>
 
@@ -20,8 +22,12 @@ void require_address(const void* data, const Vector& like, std::string_view name
 }  // namespace
 
 Vector agreed_view(Agent& agent, Buffer x) {
+  constexpr std::size_t most_elements = std::size_t{1} << 40;
   std::optional<Vector> view;
   agent.comm().together([&] {
+    // As a negative count gives, or an assumed-size array of Fortran's.
+    if (x.size > most_elements)
+      refuse("x cannot have {} elements", static_cast<std::ptrdiff_t>(x.size));
     Device& device = x.device != nullptr ? *x.device : agent.host_device(x.precision);
     view = Vector::view(device, x.data, x.size);
     require_address(x.data, *view, "x");
@@ -30,16 +36,34 @@ Vector agreed_view(Agent& agent, Buffer x) {
   return *std::move(view);
 }
 
+void require_common_start(const Communicator& comm, const Vector& x, std::string_view method) {
+  if (lower_case(method) != "all-reduce") return;
+  const auto own = static_cast<double>(checksum(x.to_host()));
+  if (comm.min(own) != comm.max(own))
+    refuse("all-reduce does not mix x, so x must start the same on all ranks");
+}
+
+double finite_subgradient(Objective& objective, const Vector& x, Step k, Vector& g, int rank) {
+  const double value = objective.subgradient(x, k, g);
+  if (std::isfinite(value) && std::isfinite(norm(g))) return value;
+  throw Error(Status::diverged,
+              fmt::format("diverged at step {} on agent {}: its {} is not finite", k.index + 1,
+                          rank, std::isfinite(value) ? "subgradient" : "objective"));
+}
+
 void OwnLoop::begin(Buffer x, const std::function<void()>& prepare) {
   x_ = agreed_view(agent_, x);
   on_host_ = x.device == nullptr;
   agent_.comm().together(prepare);
 }
 
-void OwnLoop::step(Buffer buffer, const std::function<void()>& work) {
+void OwnLoop::step(Buffer buffer, const std::function<void()>& work,
+                   const std::function<void()>& inspect) {
   require_running_mpi();
   bind(buffer);
   watch(work);
+  if (inspect) failure_.inspect(done_, inspect);
+  if (failed() && done_ > 0) *x_ = NAN * *x_;
   // Most mistakes show in the first step, and all ranks hear of those at once.
   if (++done_ >= next_word_) share(/*waits=*/done_ == 1);
 }

@@ -11,6 +11,13 @@ namespace dunlin {
 /// Collective. The user's buffer in place. It must be of one size and type on all ranks.
 Vector agreed_view(Agent& agent, Buffer x);
 
+/// Collective. Refuses an x that differs between the ranks, if the method would never join them.
+void require_common_start(const Communicator& comm, const Vector& x, std::string_view method);
+
+/// Asks a user's objective, and throws unless its answer is finite: a φ that clips could hide a
+/// NaN from x for ever.
+double finite_subgradient(Objective& objective, const Vector& x, Step k, Vector& g, int rank);
+
 /// Keeps the ranks together in a loop that the user drives, as the solver's loop does in ours.
 class OwnLoop {
  public:
@@ -25,8 +32,10 @@ class OwnLoop {
   /// Collective, before the first step. `prepare` makes what works on x().
   void begin(Buffer x, const std::function<void()>& prepare);
 
-  /// Runs `work` on `buffer`. Its failure is thrown on all ranks, perhaps some steps later.
-  void step(Buffer buffer, const std::function<void()>& work);
+  /// Runs `work` on `buffer`, and then has `inspect` look at the result. A failure is thrown on all
+  /// ranks, perhaps some steps later. Until then x is NaN, so that nobody takes it for a result.
+  void step(Buffer buffer, const std::function<void()>& work,
+            const std::function<void()>& inspect = {});
 
   /// For a part of `work` that the exchanges can do without.
   template <class Work>

@@ -31,50 +31,62 @@ class GivenSubgradient final : public Objective {
 class Stepper::Run final : Objective {
  public:
   Run(Agent& agent, const StepOptions& options)
-      : rank_(agent.comm().rank()),
+      : comm_(agent.comm()),
+        method_name_(options.own_method ? "" : options.method),
         factory_(method_of(options)),
         gossip_(agent.gossip(), options.gossip),
         loop_(agent) {}
 
   double step(Buffer x, Objective& objective, double size) {
-    if (loop_.done() == 0) loop_.begin(x, [&] { make_method(size); });
+    if (loop_.done() == 0) begin(x, size);
     objective_ = &objective;
     value_ = NAN;
     step_ = {loop_.done(), step_.size, step_.size};
     loop_.watch([&] {
-      require_step_size(size);
+      require_size(size);
       step_.size = size;
     });
-    loop_.step(x, [this] {
-      step_in_place(*method_, loop_.x(), step_);
-      if (step_.index % steps_between_inspections == 0) inspect();
-    });
+    loop_.step(
+        x, [this] { step_in_place(*method_, gossip_, loop_.x(), step_); }, [this] { inspect(); });
     return value_;
   }
 
   OwnLoop& loop() { return loop_; }
 
  private:
-  void make_method(double first_size) {
-    require_step_size(first_size);
-    step_.size = first_size;
-    method_ = factory_({loop_.x(), *this, gossip_}, first_size);
+  void begin(Buffer x, double first_size) {
+    loop_.begin(x, [&] {
+      require_size(first_size);
+      step_.size = first_size;
+      method_ = factory_({loop_.x(), *this, gossip_}, first_size);
+    });
+    require_common_start(comm_, loop_.x(), method_name_);
+  }
+
+  /// A schedule may fall to 0, but the first size sets a momentum's scale.
+  void require_size(double size) const {
+    if (std::isfinite(size) && (size > 0 || (size == 0 && loop_.done() > 0))) return;
+    refuse("the size of step {} must be a positive number, not {} on rank {}", loop_.done() + 1,
+           size, comm_.rank());
   }
 
   double subgradient(const Vector& x, Step k, Vector& g) override {
-    if (!loop_.failed()) loop_.watch([&] { value_ = objective_->subgradient(x, k, g); });
-    if (loop_.failed()) g = 0 * x;
+    if (!loop_.failed())
+      loop_.watch([&] { value_ = finite_subgradient(*objective_, x, k, g, comm_.rank()); });
+    // A failure of the first step is thrown at once, and need not spoil x.
+    if (loop_.failed()) g = (loop_.done() == 0 ? 0 : NAN) * x;
     return value_;
   }
 
   void inspect() {
-    if (std::isfinite(norm(loop_.x()))) return;
+    if (step_.index % steps_between_inspections != 0 || std::isfinite(norm(loop_.x()))) return;
     throw Error(Status::diverged,
                 fmt::format("diverged by step {} on agent {}: x is no longer finite",
-                            step_.index + 1, rank_));
+                            step_.index + 1, comm_.rank()));
   }
 
-  int rank_;
+  const Communicator& comm_;
+  std::string method_name_;
   MethodFactory factory_;
   Gossip gossip_;
   OwnLoop loop_;

@@ -149,7 +149,7 @@ class Training::Run final : public Iteration {
   Identity identity() const override { return identity_; }
 
   void step(std::int64_t k) override {
-    parts_->method->step((*schedule_)(k));
+    take_step(*parts_->method, gossip_, (*schedule_)(k));
     parts_->objective.after_step();
   }
 

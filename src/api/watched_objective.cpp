@@ -43,11 +43,9 @@ double WatchedObjective::epoch_mean(std::int64_t done) const {
 }
 
 void WatchedObjective::diverged(std::int64_t k, const std::string& symptom) const {
-  throw Error(
-      Status::diverged,
-      fmt::format(
-          "diverged at step {} on agent {}: {}; try a smaller --step-size, with --overwrite", k + 1,
-          agent_, symptom));
+  throw Error(Status::diverged,
+              fmt::format("diverged at step {} on agent {}: {}; try a smaller --step-size", k + 1,
+                          agent_, symptom));
 }
 
 }  // namespace dunlin

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <dunlin/comm/communicator.hpp>
 #include <dunlin/objective/objective.hpp>
 
 #include "base/deferred.hpp"
@@ -15,6 +16,10 @@ class WatchedObjective final : public Objective {
   WatchedObjective(Objective& objective, int agent, std::int64_t steps_per_epoch);
 
   double subgradient(const Vector& x, Step k, Vector& g) override;
+
+  /// Collective, after the first step. Growth then counts from the largest of the agents' first
+  /// values, since one agent may start at its own minimum.
+  void share_start(const Communicator& comm) { start_ = comm.max(start_); }
 
   /// Throws what the last step held back.
   void after_step() { error_.rethrow(); }

@@ -32,6 +32,7 @@ Channel::Channel(Gossip& gossip, const Vector& like, Stochastic needs)
   mixer_ = options.consensus_step && size_ > 0
                ? make_compressing_mixer(*gossip.links_, gossip.traffic_, like, options)
                : make_exact_mixer(*gossip.links_, gossip.traffic_, like);
+  mixer_->usage = {&like.device(), size_};
   std::erase_if(gossip.mixers_, [](const auto& mixer) { return mixer.expired(); });
   gossip.mixers_.push_back(mixer_);
   for (int i = 0; i < std::min<std::int64_t>(options.rounds - 1, options.chebyshev ? 2 : 1); ++i) {
@@ -69,10 +70,9 @@ Channel::Exchange::Exchange(Channel& channel, const Vector& z, std::int64_t step
   if (z.size() != channel.size_ || &z.device() != &channel.device_) {
     fail("a channel carries vectors of one size and device");
   }
-  const GossipOptions& options = channel.gossip_.options();
-  if ((step + 1) % options.local_steps != 0) return;
-  round_ = step / options.local_steps * options.rounds;
-  channel.mixer_->start(z, *round_);
+  channel.mixer_->usage.note(step);
+  round_ = first_round_of(step, channel.gossip_.options());
+  if (round_) channel.mixer_->start(z, *round_);
 }
 
 // A method that throws before it waits must still leave its neighbours served.

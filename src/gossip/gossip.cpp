@@ -7,6 +7,7 @@
 #include "gossip/mixer.hpp"
 #include "graph/convergence.hpp"
 
+#include <cmath>
 #include <thread>
 #include <utility>
 
@@ -91,6 +92,22 @@ void Gossip::require_prompt_mixing(std::string_view instead) const {
   if (!options_.consensus_step || lower_case(options_.compress) == "bf16") return;
   refuse("this method diverges under --compress {}; use --compress bf16, or --method {}",
          options_.compress, instead);
+}
+
+void Gossip::make_up(std::int64_t step) {
+  const auto first_round = first_round_of(step, options_);
+  for (const auto& entry : mixers_) {
+    const auto mixer = entry.lock();
+    if (!mixer || !mixer->usage.owes(step)) continue;
+    mixer->usage.note(step);
+    if (!first_round) continue;
+    Vector z(*mixer->usage.device, mixer->usage.size);
+    z = NAN * z;
+    for (std::int64_t t = 0; t < options_.rounds; ++t) {
+      mixer->start(z, *first_round + t);
+      mixer->finish(z);
+    }
+  }
 }
 
 State Gossip::state() {

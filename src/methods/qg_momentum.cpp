@@ -18,7 +18,7 @@ class QgMomentum final : public Method {
     objective_.subgradient(x_, k, g_);
     next_ = x_ - k.size * (g_ + beta_ * m_);
     next_ = channel_.mix(next_, k.index);
-    m_ = (1 - beta_) / k.size * (x_ - next_) + beta_ * m_;
+    if (k.size > 0) m_ = (1 - beta_) / k.size * (x_ - next_) + beta_ * m_;
     x_ = next_;
   }
 

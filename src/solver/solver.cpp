@@ -98,7 +98,7 @@ class Loop {
   }
 
   void inspect() {
-    watch([&] { iteration_.inspect(done() - 1); });
+    failure_.inspect(done(), [&] { iteration_.inspect(done() - 1); });
   }
 
   Standing own_standing(double step_seconds) {
@@ -137,9 +137,8 @@ class Loop {
   }
 
   [[noreturn]] void stop() const {
-    throw Error(Status::stopped,
-                fmt::format("stopped after step {}{}", done(),
-                            checkpoints_ ? ", with a checkpoint; the same command resumes" : ""));
+    throw Error(Status::stopped, fmt::format("stopped after step {}{}", done(),
+                                             checkpoints_ ? ", with a checkpoint" : ""));
   }
 
   const Communicator& comm_;

@@ -27,25 +27,37 @@ class FirstFailure {
  public:
   template <class Work>
   void watch(std::int64_t step, const Work& work) {
-    try {
-      work();
-    } catch (...) {
-      if (error_) return;
-      error_ = current_error();
-      step_ = step;
-    }
+    keep(2 * step, work);
+  }
+
+  /// For a look at a step's result. What that finds ranks after any agent's failure in the step,
+  /// which may be its cause.
+  template <class Work>
+  void inspect(std::int64_t step, const Work& work) {
+    keep(2 * step + 1, work);
   }
 
   bool happened() const { return error_.has_value(); }
 
   /// Collective. Throws the earliest of the agents' failures, and forgets this one's.
   void throw_on_all(const Communicator& comm) {
-    comm.throw_first(std::exchange(error_, std::nullopt), step_);
+    comm.throw_first(std::exchange(error_, std::nullopt), order_);
   }
 
  private:
+  template <class Work>
+  void keep(std::int64_t order, const Work& work) {
+    try {
+      work();
+    } catch (...) {
+      if (error_) return;
+      error_ = current_error();
+      order_ = order;
+    }
+  }
+
   std::optional<Error> error_;
-  std::int64_t step_ = 0;
+  std::int64_t order_ = 0;
 };
 
 /// The only thing that all agents share while they solve.

@@ -124,6 +124,7 @@ TEST(AgentsOwnLoop, OneRanksExceptionComesFromTheSameCallOnAll) {
     EXPECT_EQ(message_of(loop, Status::failed), "no root");
     EXPECT_EQ(comm.max(k), comm.min(k));
     EXPECT_LE(k, fails_at == 0 ? 0 : fails_at + 128);
+    x.assign(4, 0);
     EXPECT_EQ(message_of([&] { minimize(agent, x, fragile, {.step_size = 0.1}); }, Status::failed),
               "no root");
   }
@@ -155,7 +156,153 @@ TEST(AgentsOwnLoop, ALaterBadBufferOrValueOnOneRankReachesAll) {
                     after_a_good_step({0, 0}, {0, NAN}, 1);
                   },
                   Status::diverged),
-              HasSubstr("no longer finite"));
+              HasSubstr("at step 2 on agent 0: its subgradient is not finite"));
+}
+
+TEST(AgentsOwnLoop, NoMethodHidesASubgradientThatIsNotFinite) {
+  Agent agent(MPI_COMM_WORLD);
+  const int last = agent.comm().size() - 1;
+  const auto broken = [&](auto /*x*/, auto g, Step k) {
+    if (k.index == 8 && agent.comm().rank() == last) g[0] = NAN;
+    return 0.0;
+  };
+  const std::string message =
+      "diverged at step 9 on agent " + std::to_string(last) + ": its subgradient is not finite";
+  for (const std::string& method : method_names()) {
+    Numbers x(2);
+    const auto solve = [&] { minimize(agent, x, broken, {.method = method, .step_size = 1}); };
+    EXPECT_EQ(message_of(solve, Status::diverged), message) << method;
+    x = {0, 0};
+    Stepper stepper(agent, {.method = method});
+    const auto loop = [&] {
+      for (int k = 0; k < 9; ++k) stepper.step(x, broken, 1);
+      stepper.finish();
+    };
+    EXPECT_EQ(message_of(loop, Status::diverged), message) << method;
+  }
+}
+
+TEST(AgentsOwnLoop, UntilAFailureIsThrownEachXIsRightOrNaN) {
+  Agent agent(MPI_COMM_WORLD);
+  const auto pull = pull_towards(agent.comm().rank());
+  const auto fragile = [&](auto x, auto g, Step k) {
+    if (k.index == 3 && agent.comm().is_root()) throw std::domain_error("no root");
+    return pull(x, g, k);
+  };
+  for (const std::string& method : method_names()) {
+    Stepper sound(agent, {.method = method});
+    Stepper failing(agent, {.method = method});
+    Numbers truth{5};
+    Numbers x{5};
+    const auto loop = [&] {
+      for (int k = 0; k < 8; ++k) {
+        sound.step(truth, pull, 0.1);
+        failing.step(x, fragile, 0.1);
+        EXPECT_TRUE(std::isnan(x[0]) || x == truth) << method << " " << k;
+      }
+      failing.finish();
+    };
+    EXPECT_EQ(message_of(loop, Status::failed), "no root");
+  }
+}
+
+/// Mixes two vectors of different sizes, and calls `hazard` before, between and after.
+class TwoExchanges final : public Method {
+ public:
+  using Hazard = std::function<void(Step, int place)>;
+
+  TwoExchanges(const Problem& p, Hazard hazard)
+      : x_(p.x), first_(p.gossip, x_), second_(p.gossip, w_), hazard_(std::move(hazard)) {}
+
+  void step(Step k) override {
+    hazard_(k, 0);
+    auto mixed_x = first_.start(x_, k.index);
+    hazard_(k, 1);
+    x_ = mixed_x.wait();
+    w_ = second_.mix(w_, k.index);
+    hazard_(k, 2);
+  }
+
+ private:
+  Vector& x_;
+  Vector w_{x_.device(), 1};
+  Channel first_;
+  Channel second_;
+  Hazard hazard_;
+};
+
+TEST(AgentsOwnLoop, AMethodMayThrowAnywhereInAnyStep) {
+  Agent agent(MPI_COMM_WORLD);
+  const bool last = agent.comm().rank() == agent.comm().size() - 1;
+  for (const GossipOptions& gossip :
+       {GossipOptions{}, {.rounds = 2, .local_steps = 2}, {.compress = "top-k:0.5"}}) {
+    for (const auto& when : {std::pair{0, 0}, {0, 1}, {7, 0}, {7, 1}, {8, 1}, {8, 2}}) {
+      const MethodFactory method = [&](const Problem& p, double /*eta0*/) {
+        return std::make_unique<TwoExchanges>(p, [&](Step k, int place) {
+          if (last && k.index >= when.first && place == when.second) throw std::range_error("mine");
+        });
+      };
+      Numbers x(40);
+      const auto solve = [&] {
+        minimize(agent, x, pull_towards(0),
+                 {.steps = 12,
+                  .step_size = 1,
+                  .report_every = 12,
+                  .gossip = gossip,
+                  .own_method = method});
+      };
+      EXPECT_EQ(message_of(solve, Status::failed), "mine");
+      x.assign(40, 0);
+      Stepper stepper(agent, {.gossip = gossip, .own_method = method});
+      const auto loop = [&] {
+        for (int k = 0; k < 12; ++k) stepper.step(x, pull_towards(0), 1);
+        stepper.finish();
+      };
+      EXPECT_EQ(message_of(loop, Status::failed), "mine");
+    }
+  }
+}
+
+TEST(AgentsOwnLoop, ALargeObjectiveHasNotDivergedWhereOneRankStartsAtItsMinimum) {
+  Agent agent(MPI_COMM_WORLD);
+  Numbers x{0};
+  minimize(agent, x, pull_towards(1e8 * agent.comm().rank()),
+           {.steps = 100, .step_size = 0.5, .report_every = 100});
+  EXPECT_NEAR(x[0] / 1e8, (agent.comm().size() - 1) / 2.0, 1e-9);
+  const auto overshoots = [&] { minimize(agent, x, pull_towards(1), {.step_size = 5}); };
+  EXPECT_THAT(message_of(overshoots, Status::diverged), testing::EndsWith("a smaller --step-size"));
+}
+
+TEST(AgentsOwnLoop, ANegativeSizeIsRefused) {
+  Agent agent(MPI_COMM_WORLD);
+  double x = 0;
+  EXPECT_EQ(message_of([&] {
+              average(agent, {&x, static_cast<std::size_t>(-1), Precision::f64});
+            }),
+            "x cannot have -1 elements");
+}
+
+TEST(AgentsOwnLoop, AScheduleMayFallToZero) {
+  Agent agent(MPI_COMM_WORLD);
+  for (const std::string& method : method_names()) {
+    Stepper stepper(agent, {.method = method});
+    Numbers x{1};
+    for (const double eta : {0.1, 0.0, 0.0, 0.1}) stepper.step(x, pull_towards(3), eta);
+    stepper.finish();
+    EXPECT_THAT(x[0], AllOf(testing::Gt(1), testing::Lt(3))) << method;
+  }
+}
+
+TEST(AgentsOwnLoop, AllReduceRefusesStartsThatItWouldNeverJoin) {
+  Agent agent(MPI_COMM_WORLD);
+  if (agent.comm().size() == 1) return;
+  Numbers x{1.0 * agent.comm().rank()};
+  const auto pull = pull_towards(0);
+  EXPECT_THAT(message_of([&] { Stepper(agent, {.method = "all-reduce"}).step(x, pull, 1); }),
+              HasSubstr("must start the same"));
+  EXPECT_THAT(
+      message_of([&] { minimize(agent, x, pull, {.method = "all-reduce", .step_size = 1}); }),
+      HasSubstr("must start the same"));
 }
 
 TEST(AgentsOwnLoop, AnOwnGraphIsCheckedAndMixesByItsMatrix) {

@@ -17,8 +17,8 @@ struct StepOptions {
 
 /// Steps a method on your own vector, in place and inside your own loop. All ranks step equally
 /// often. The first step fixes the size and the type of x, and later ones wait only for the
-/// neighbours. So a rank that fails goes on exchanging, with a subgradient of 0, until all throw
-/// its Error from one later step or from `finish`.
+/// neighbours. So a rank that fails goes on exchanging until all throw its Error, from one later
+/// step or from `finish`. Meanwhile each x that the failure has reached is NaN.
 class DUNLIN_API Stepper {
  public:
   /// Collective.

@@ -59,6 +59,10 @@ class DUNLIN_API Gossip {
   /// sign and top-k compression, so those are refused, with the method to use `instead`.
   void require_prompt_mixing(std::string_view instead) const;
 
+  /// After a step that has thrown: sends NaN on each channel that it has left out, in the order in
+  /// which they were made, since the neighbours wait. It cannot serve a channel that skips steps.
+  void make_up(std::int64_t step);
+
   /// What its channels carry between steps.
   State state();
 
