@@ -13,7 +13,9 @@ from pathlib import Path
 import h5py
 import numpy as np
 import torch
-from peers.torch_models import build
+
+sys.path.insert(0, str(Path(__file__).parent / "peers"))
+from torch_models import build
 
 DEVICE = os.environ["DUNLIN_TEST_DEVICE"]
 WORK = Path(sys.argv[2])
