@@ -42,8 +42,10 @@ Topology checked_topology(const Communicator& comm, const AgentOptions& options)
   std::optional<Topology> topology;
   comm.together([&] {
     const Graph& support = topology.emplace(options.own_topology(comm.size())).support;
+    // A rank whose rule failed during a run would not know whom to tell.
+    if (topology->period < 1) refuse("your own topology must repeat after some number of rounds");
     check_edges(support, support, comm);
-    for (int round = 0; round < std::max(topology->period, 1); ++round) {
+    for (int round = 0; round < topology->period; ++round) {
       check_edges(topology->at(round), support, comm);
     }
   });

@@ -325,6 +325,10 @@ TEST(AgentsOwnLoop, AnOwnGraphIsCheckedAndMixesByItsMatrix) {
     return Graph(n, [n](int i) { return std::vector{(i + 1) % n}; });
   };
   EXPECT_THAT(refusal({.own_topology = one_way}), HasSubstr("at both ends"));
+  const auto endless = [](int n) {
+    return make_topology("erdos-renyi:0.9", n, {.time_varying = true});
+  };
+  EXPECT_THAT(refusal({.own_topology = endless}), HasSubstr("must repeat"));
   const auto differs = [&](int n) { return make_topology(rank == 1 ? "star" : "path", n); };
   EXPECT_THAT(refusal({.own_topology = differs}), HasSubstr("all ranks must pass the same"));
 }
