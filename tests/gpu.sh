@@ -42,7 +42,10 @@ if [[ ${1:-} == unpack ]]; then
 else
   "$root/cmake/install-deps.sh"
   build cuda --target "${programs[@]}"
-  [[ ${1:-} == pack ]] && pack "$2" && exit
+  if [[ ${1:-} == pack ]]; then
+    pack "$2"
+    exit
+  fi
 fi
 settings+=("DUNLIN_BIN=$built/bin")
 

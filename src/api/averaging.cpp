@@ -22,7 +22,8 @@ void average(Agent& agent, Buffer x) {
   });
   if (gossip.schedule().kind() == Stochastic::columns)
     *multiple = multiple_channel->mix(*multiple, 0);
-  z = 1 / multiple->to_host()[0] * channel->mix(z, 0);
+  const Expression mixed = channel->mix(z, 0);
+  agent.comm().together([&] { z = 1 / multiple->to_host()[0] * mixed; });
 }
 
 class Averager::Run {

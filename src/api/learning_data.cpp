@@ -46,8 +46,9 @@ LearningData::LearningData(Agent& agent, Samples own, const LearnOptions& option
   seconds = comm.max(whitens ? clock.seconds() : seconds);
   if (whitens) return;
   white = !options.plain && dictionary::looks_white(comm, samples, n);
-  deviation = std::sqrt(comm.sum(std::pow(norm(samples), 2)) /
-                        comm.sum(static_cast<double>(samples.size())));
+  double length = 0;
+  comm.together([&] { length = norm(samples); });
+  deviation = std::sqrt(comm.sum(length * length) / comm.sum(static_cast<double>(samples.size())));
 }
 
 }  // namespace dunlin

@@ -122,13 +122,16 @@ class Training::Run final : public Iteration {
     TrainResult result{.summary = summary_of(outcome, parts_->x.size(), comm()),
                        .parameters = {},
                        .own_parameters = {},
-                       .statistics = parts_->mean_statistics.to_host(),
+                       .statistics = {},
                        .scaling = data_.scaling,
                        .coding = data_.coding,
                        .label_names = data_.samples.label_names,
                        .shape = data_.samples.shape};
+    comm().together([&] {
+      result.statistics = parts_->mean_statistics.to_host();
+      if (parts_->preconditioner) parts_->x = parts_->parameters();
+    });
     // The arena goes before the copies in double come.
-    if (parts_->preconditioner) parts_->x = parts_->parameters();
     const Vector x = std::move(parts_->x);
     parts_.reset();
     Vector mean_x(agent_.device(), 0);
@@ -160,7 +163,9 @@ class Training::Run final : public Iteration {
 
   Metrics report(const Milestone& milestone) override {
     const std::int64_t done = milestone.steps;
-    const double consensus_error = measure_consensus(comm(), parts_->parameters(), parts_->mean_x);
+    const Vector* parameters = nullptr;
+    comm().together([&] { parameters = &parts_->parameters(); });
+    const double consensus_error = measure_consensus(comm(), *parameters, parts_->mean_x);
     measure_consensus(comm(), parts_->model->statistics(), parts_->mean_statistics, data_.weight());
     Metrics row{{"epoch", static_cast<double>(done) / static_cast<double>(epoch_)},
                 {"step", done},

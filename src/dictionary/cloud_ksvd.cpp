@@ -23,14 +23,14 @@ class CloudKsvd final : public Learner {
     });
     change_ = 0;
     for (Eigen::Index j = 0; j < atoms_.rows(); ++j)
-      update(j, (k * atoms_.rows() + j) * power_steps);
+      update(j, (k * atoms_.rows() + j) * power_steps, error);
     error.rethrow();
   }
 
  private:
   static constexpr int power_steps = 2;
 
-  void update(Eigen::Index j, std::int64_t first_round) {
+  void update(Eigen::Index j, std::int64_t first_round, DeferredError& error) {
     users_.clear();
     for (Eigen::Index i = 0; i < residuals_.rows(); ++i) {
       if (codes_(i, j) == 0) continue;
@@ -41,7 +41,7 @@ class CloudKsvd final : public Learner {
     for (int t = 0; t < power_steps; ++t) {
       Row next = Row::Zero(atom.size());
       for (const Eigen::Index i : users_) next += residuals_.row(i).dot(atom) * residuals_.row(i);
-      channel_.mix(elements(next), first_round + t);
+      channel_.mix(elements(next), first_round + t, error);
       if (next.norm() > 0) atom = next.normalized();
     }
     for (const Eigen::Index i : users_) residuals_.row(i) -= residuals_.row(i).dot(atom) * atom;

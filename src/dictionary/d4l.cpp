@@ -26,8 +26,8 @@ class D4l final : public Learner {
     u = atoms_ + gamma_ * (u - atoms_);
     DeferredError error;
     error.attempt([&] { update_codes(u); });
-    channel_.mix(elements(u), k);
-    channel_.mix(elements(theta_), k);
+    channel_.mix(elements(u), k, error);
+    channel_.mix(elements(theta_), k, error);
     error.rethrow();
 
     move_to(std::move(u));

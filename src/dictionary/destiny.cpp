@@ -22,15 +22,15 @@ class Destiny final : public Learner {
         channel_(place, atoms_.size(), Stochastic::doubly) {}
 
   void step(std::int64_t k) override {
-    if (k > 0) channel_.mix(elements(v_), k);
     DeferredError error;
+    if (k > 0) channel_.mix(elements(v_), k, error);
     error.attempt([&] {
       v_ -= h_;
       h_ = direction();
       v_ += h_;
     });
     Matrix next = atoms_ - std::min(eta_, 0.2 / curvature_) * v_;
-    channel_.mix(elements(next), k);
+    channel_.mix(elements(next), k, error);
     error.rethrow();
     move_to(std::move(next));
   }

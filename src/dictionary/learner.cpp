@@ -9,10 +9,10 @@ Matrix Workplace::unit_samples() const {
   return y;
 }
 
-void MatrixChannel::mix(std::span<double> values, std::int64_t step) {
+void MatrixChannel::mix(std::span<double> values, std::int64_t step, DeferredError& error) {
   z_.write(values);
   z_ = channel_.mix(z_, step);
-  z_.read(values);
+  error.attempt([&] { z_.read(values); });
 }
 
 }  // namespace dunlin::dictionary

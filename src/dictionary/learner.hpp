@@ -2,6 +2,7 @@
 
 #include <dunlin/gossip/gossip.hpp>
 
+#include "base/deferred.hpp"
 #include "dictionary/algebra.hpp"
 #include "dictionary/kernels.hpp"
 
@@ -58,7 +59,8 @@ class MatrixChannel {
   MatrixChannel(const Workplace& place, std::size_t size, Stochastic needs)
       : z_(place.samples.device(), size), channel_(place.gossip, z_, needs) {}
 
-  void mix(std::span<double> values, std::int64_t step);
+  /// A device's failure goes into `error`, since the step may have further exchanges.
+  void mix(std::span<double> values, std::int64_t step, DeferredError& error);
 
  private:
   Vector z_;

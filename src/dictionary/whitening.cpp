@@ -99,11 +99,13 @@ bool looks_white(const Communicator& comm, const Vector& samples, Index n) {
   Matrix images = 0 * probes;
   double squares = 0;
   Row y(n);
-  for (Index i = 0; i < taken; ++i) {
-    samples.read(elements(y), i * count / taken * n);
-    for (Index r = 0; r < probes.rows(); ++r) images.row(r) += y.dot(probes.row(r)) * y;
-    squares += y.squaredNorm() / static_cast<double>(n);
-  }
+  comm.together([&] {
+    for (Index i = 0; i < taken; ++i) {
+      samples.read(elements(y), i * count / taken * n);
+      for (Index r = 0; r < probes.rows(); ++r) images.row(r) += y.dot(probes.row(r)) * y;
+      squares += y.squaredNorm() / static_cast<double>(n);
+    }
+  });
   comm.sum(elements(images));
   const double noise = static_cast<double>(n) / comm.sum(static_cast<double>(taken));
   return images.squaredNorm() <= (2 + 2 * noise) * (comm.sum(squares) * probes).squaredNorm();

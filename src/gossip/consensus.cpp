@@ -1,5 +1,7 @@
 #include "gossip/consensus.hpp"
 
+#include "base/deferred.hpp"
+
 #include <cmath>
 
 namespace dunlin {
@@ -14,15 +16,17 @@ double measure_consensus(const Communicator& comm, const Vector& z, Vector& mean
   std::vector<double> own;
   std::vector<double> sum;
   double squares = 0;
+  DeferredError error;
   for (std::size_t first = 0; first < z.size(); first += chunk) {
     own.resize(Range{0, z.size()}.piece(first, chunk).size);
-    z.read(own, first);
+    error.attempt([&] { z.read(own, first); });
     sum = own;
     for (double& value : sum) value *= weight / comm.size();
     comm.sum(sum);
     for (std::size_t i = 0; i < own.size(); ++i) squares += (own[i] - sum[i]) * (own[i] - sum[i]);
     if (mean.size() > 0) mean.write(sum, first);
   }
+  comm.together([&] { error.rethrow(); });
   return std::sqrt(comm.mean(squares));
 }
 

@@ -61,28 +61,31 @@ void Gossip::all_reduce(Vector& z) {
   const Communicator& comm = links_->comm();
   const std::size_t bytes = element_size(z.device().precision());
   if (comm.size() == 1) return;
-  const bool direct = z.device().on_host();
-  void* values = direct ? z.data() : staged(z);
+  void* copy = staged(z);
   const Stopwatch clock;
-  check_mpi(MPI_Allreduce(MPI_IN_PLACE, values, mpi_count(z.size()),
+  check_mpi(MPI_Allreduce(MPI_IN_PLACE, copy != nullptr ? copy : z.data(), mpi_count(z.size()),
                           bytes == sizeof(double) ? MPI_DOUBLE : MPI_FLOAT, MPI_SUM,
                           comm.handle()));
   traffic_.wait_seconds += clock.seconds();
   traffic_.bytes_sent +=
       static_cast<std::int64_t>(2 * z.size() * bytes * (comm.size() - 1) / comm.size());
-  if (!direct) {
+  if (copy != nullptr) {
     staging_->upload(staging_->data(), z);
     staging_->join();
   }
   z = 1.0 / comm.size() * z;
 }
 
+// Null for a vector on the host. A rank that alone failed here would leave the others waiting.
 void* Gossip::staged(const Vector& z) {
   Device& device = z.device();
   if (const decltype(staged_for_) wanted{&device, z.size()}; wanted != staged_for_) {
-    staging_ = device.make_staging(z.size() * element_size(device.precision()));
+    staged_for_ = {};
+    links_->comm().together(
+        [&] { staging_ = device.make_staging(z.size() * element_size(device.precision())); });
     staged_for_ = wanted;
   }
+  if (!staging_) return nullptr;
   staging_->download(z);
   while (!staging_->ready()) std::this_thread::yield();
   return staging_->data();

@@ -5,6 +5,7 @@
 
 #include "conformance/device_under_test.hpp"
 #include "cuda/stand_in.hpp"
+#include "gossip/consensus.hpp"
 #include "nn/executor.hpp"
 #include "support/files.hpp"
 
@@ -61,7 +62,9 @@ TEST_F(StandIn, WhatTheMachineLacksIsRefused) {
   EXPECT_THAT(refusal(Precision::f32), HasSubstr("no room for another 2.15 GB"));
   machine().generation = 7;
   EXPECT_THAT(refusal(Precision::bf16), HasSubstr("compute capability 8.0"));
-  machine().gpus = 0;
+  machine().occupied = true;
+  EXPECT_THAT(refusal(Precision::f32), HasSubstr("no GPU"));
+  machine() = {.gpus = 0};
   EXPECT_THAT(refusal(Precision::f32), HasSubstr("no GPU"));
 }
 
@@ -198,6 +201,51 @@ TEST_F(AgentsStandIn, AGpuThatFailsEndsTheRunOnEveryRank) {
         HasSubstr("the GPU failed; CUDA says: a launch failed"));
     machine() = {};
   }
+}
+
+TEST_F(AgentsStandIn, SoDoesOneThatFailsBeforeTheFirstStepOrInAReport) {
+  const bool fails = Communicator(MPI_COMM_WORLD).is_root();
+  const auto expect_end = [](const TrainOptions& options, const Observer& observer) {
+    EXPECT_THAT(message_of([&] { train(in_f64("cuda"), options, observer); }, Status::failed),
+                HasSubstr("a launch failed"));
+    machine() = {};
+  };
+  const Observer at_first{.on_start = [&](auto&&... /*all*/) { machine().failed = fails; }};
+  expect_end({.method = "all-reduce"}, at_first);
+  expect_end({.gossip = {.compress = "bf16"}}, at_first);
+  expect_end({}, {.on_report = [&](const Metrics& row) {
+               machine().failed = fails && find_metric(row, "step") == 6;
+             }});
+
+  Agent agent(MPI_COMM_WORLD, {.device = "cuda"});
+  Vector x(agent.device(), 3);
+  machine().failed = fails;
+  message_of([&] { measure_consensus(agent.comm(), x, x); }, Status::failed);
+}
+
+TEST_F(AgentsStandIn, SoDoesOneThatFailsWhileADictionaryIsLearned) {
+  for (const std::string& method : dictionary_method_names()) {
+    Agent agent(MPI_COMM_WORLD, in_f64("cuda"));
+    Random random = seeded(agent.comm().rank());
+    const Observer observer{
+        .on_report = [&](const Metrics& /*row*/) { machine().failed = agent.comm().is_root(); }};
+    Learning learning(agent, {.method = method, .iterations = 4},
+                      {{.channels = 5}, normals(100 * 5, random)});
+    EXPECT_THAT(message_of([&] { std::move(learning).run(observer); }, Status::failed),
+                HasSubstr("a launch failed"));
+    machine() = {};
+  }
+}
+
+TEST_F(AgentsStandIn, NoRoomForAMessageStillServesTheNeighbours) {
+  Agent agent(MPI_COMM_WORLD, {.device = "cuda"});
+  Gossip compressing(agent.gossip(), {.compress = "bf16"});
+  Vector z(agent.device(), 100'000);
+  Channel channel(compressing, z);
+  if (agent.comm().is_root()) machine().largest_allocation = 0;
+  z = channel.mix(z, 0);
+  EXPECT_THAT(message_of([&] { agent.comm().together([&] { norm(z); }); }, Status::failed),
+              HasSubstr("no room"));
 }
 
 TEST_F(AgentsStandIn, DictionariesAreTheCpus) {

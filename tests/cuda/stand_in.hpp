@@ -16,6 +16,7 @@ struct Machine {
   int gpus = 2;
   int generation = 9;
   int current_gpu = 0;
+  bool occupied = false;  ///< by a process that does not share
   std::size_t largest_allocation = std::size_t{1} << 30;
   bool has_engines = true;    ///< whether cuDNN offers any that is acceptable
   double product_error = 0;   ///< the relative error of cuBLAS

@@ -54,8 +54,8 @@ void as_the_device(const std::function<void()>& work) {
   mprotect(device_memory(), used, PROT_NONE);
 }
 
-void drain() {
-  for (CUstream_st& stream : streams) stream.run_to(stream.end());
+bool idle() {
+  return std::ranges::all_of(streams, [](const auto& stream) { return stream.queue.empty(); });
 }
 
 bool inside(const Blocks& blocks, const void* memory, std::size_t bytes) {
@@ -100,7 +100,7 @@ cudaError_t cudaGetDeviceCount(int* count) {
 
 cudaError_t cudaSetDevice(int device) {
   machine().current_gpu = device;
-  return cudaSuccess;
+  return machine().occupied ? cudaErrorDevicesUnavailable : cudaSuccess;
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attr, int /*device*/) {
@@ -115,6 +115,7 @@ const char* cudaGetErrorString(cudaError_t error) {
 // NaNs follow each block too, and must still be there when it is freed.
 cudaError_t cudaMalloc(void** devPtr, std::size_t size) {
   if (size > machine().largest_allocation) return cudaErrorMemoryAllocation;
+  if (machine().failed) return health();
   ++machine().allocations;
   const std::size_t room = (size / alignment + 2) * alignment;
   std::byte* block = device_memory() + std::exchange(used, used + room);
@@ -127,8 +128,8 @@ cudaError_t cudaMalloc(void** devPtr, std::size_t size) {
 cudaError_t cudaFree(void* devPtr) {
   const auto block = device_blocks.extract(static_cast<std::byte*>(devPtr));
   require(!block.empty(), "only allocated memory is freed");
+  require(idle(), "memory is freed only when no work is under way");
   as_the_device([&] {
-    drain();
     const std::byte* end = block.key() + block.mapped();
     require(std::count(end, end + alignment, nan_byte) == alignment, "no write passes a block");
     std::memset(devPtr, 0xff, block.mapped());
@@ -138,6 +139,7 @@ cudaError_t cudaFree(void* devPtr) {
 }
 
 cudaError_t cudaMallocHost(void** ptr, std::size_t size) {
+  if (machine().failed) return health();
   ++machine().allocations;
   *ptr = std::malloc(size);
   pinned_blocks[static_cast<std::byte*>(*ptr)] = size;
@@ -145,7 +147,7 @@ cudaError_t cudaMallocHost(void** ptr, std::size_t size) {
 }
 
 cudaError_t cudaFreeHost(void* ptr) {
-  as_the_device(drain);
+  require(idle(), "pinned memory is freed only when no work is under way");
   pinned_blocks.erase(static_cast<std::byte*>(ptr));
   std::free(ptr);
   return health();
@@ -171,6 +173,13 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t* pStream, unsigned /*flags*/)
 
 // Its work goes on, and events may still refer to it.
 cudaError_t cudaStreamDestroy(cudaStream_t /*stream*/) { return cudaSuccess; }
+
+cudaError_t cudaDeviceSynchronize() {
+  as_the_device([] {
+    for (CUstream_st& stream : streams) stream.run_to(stream.end());
+  });
+  return health();
+}
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   ++machine().waits;

@@ -44,7 +44,7 @@ class CudaBackend final : public Backend {
     return memory;
   }
 
-  void release(void* memory) noexcept override { gpu_->note(cudaFree(memory)); }
+  void release(void* memory) noexcept override { gpu_->note(free_when_idle<cudaFree>(memory)); }
 
   void write(Vector& z, std::size_t first, std::span<const double> values) override {
     gpu_->write(z.data<T>() + first, values);
@@ -83,12 +83,14 @@ class CudaBackend final : public Backend {
       gpu_->read(z.data<T>(), std::span(on_host_.data<T>(), z.size()));
       return host_->encode(codec, on_host_.part({0, z.size()}), message);
     }
+    if (!gpu_->reserve(scratch_, message.size_bytes())) return;
     Word* words = scratch_.array<Word>(message.size());
     gpu_->each(message.size(), Encode<T>{codec, z.data<T>(), z.size(), words});
     gpu_->read(words, message);
   }
 
   void add_decoded(Codec codec, std::span<const Word> message, double scale, Vector& z) override {
+    if (!gpu_->reserve(scratch_, message.size_bytes())) return;
     Word* words = scratch_.array<Word>(message.size());
     gpu_->write(words, message);
     const AddDecoded<T> kernel{codec, words, static_cast<T>(scale), z.data<T>(), z.size()};
@@ -163,15 +165,18 @@ class CudaBackend final : public Backend {
   Vector on_host_{*host_, 0};
 };
 
+void require_gpu(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  refuse("--device cuda found no GPU that it can use (CUDA says: {})", cudaGetErrorString(status));
+}
+
 void select_gpu(int node_rank, Precision precision) {
   int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status != cudaSuccess || count == 0) {
-    refuse("--device cuda found no GPU that it can use (CUDA says: {})",
-           cudaGetErrorString(status == cudaSuccess ? cudaErrorNoDevice : status));
-  }
+  require_gpu(cudaGetDeviceCount(&count));
+  if (count == 0) require_gpu(cudaErrorNoDevice);
   const int number = node_rank % count;
-  check(cudaSetDevice(number), fmt::format("use GPU {}", number));
+  // A cluster's GPU may serve one process at a time.
+  require_gpu(cudaSetDevice(number));
   int generation = 0;
   check(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, number),
         "describe the GPU");

@@ -34,7 +34,9 @@ void evaluate(Gpu& gpu, DeviceMemory& scratch, Vector& result, const Expression&
     summands += 1 + term.inbox.weights.size();
   }
   // The result may be an operand, so a sum that takes several launches grows elsewhere.
-  T* spare = scratch.array<T>((maps + (summands > kernel.summands.size() ? 1 : 0)) * size);
+  const std::size_t room = (maps + (summands > kernel.summands.size() ? 1 : 0)) * size;
+  if (!gpu.reserve(scratch, room * sizeof(T))) return;
+  T* spare = scratch.array<T>(room);
   kernel.result = spare + maps * size;
   const auto add = [&](const Summand<T>& summand) {
     if (kernel.count == kernel.summands.size()) {

@@ -22,6 +22,16 @@ void Gpu::report() const {
   if (!failure_.empty()) fail("the GPU failed; {}", failure_);
 }
 
+bool Gpu::reserve(DeviceMemory& memory, std::size_t bytes) {
+  try {
+    memory.array<std::byte>(bytes);
+    return true;
+  } catch (const Error& error) {
+    if (failure_.empty()) failure_ = error.what();
+    return false;
+  }
+}
+
 bool Gpu::passed(const OwnedEvent& event) {
   const cudaError_t status = cudaEventQuery(event.get());
   if (status == cudaErrorNotReady) return false;

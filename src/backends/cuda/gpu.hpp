@@ -22,6 +22,9 @@ class Gpu {
   void note(std::string_view library, std::string_view failure);
   void report() const;
 
+  /// Grows a working space in the middle of an exchange. If it cannot, that is noted as a failure.
+  bool reserve(DeviceMemory& memory, std::size_t bytes);
+
   /// Whether the work before the event has ended, or failed.
   bool passed(const OwnedEvent& event);
 

@@ -31,8 +31,14 @@ OwnedEvent make_event();
 void* allocate_on_device(std::size_t bytes);
 void* allocate_pinned(std::size_t bytes);
 
-/// Working space. It only grows, so steps after the first allocate nothing. Freeing it waits for
-/// the work that is under way.
+/// It waits for the work that is under way, which CUDA's own functions do not promise.
+template <auto Free>
+cudaError_t free_when_idle(void* memory) {
+  cudaDeviceSynchronize();
+  return Free(memory);
+}
+
+/// Working space. It only grows, so steps after the first allocate nothing.
 template <auto Allocate, auto Free>
 class Growing {
  public:
@@ -47,10 +53,8 @@ class Growing {
     return static_cast<T*>(memory_.get());
   }
 
-  std::size_t bytes() const { return bytes_; }
-
  private:
-  Owned<void*, Free> memory_;
+  Owned<void*, free_when_idle<Free>> memory_;
   std::size_t bytes_ = 0;
 };
 
