@@ -115,7 +115,7 @@ TEST(AgentsSparse, OthersGetTheZerosIfThoseFit) {
   sparse.shape.channels = 100'000'000;
   sparse.sparse->starts.resize(200'001, sparse.sparse->starts.back());
   sparse.targets.resize(200'000);
-  EXPECT_THAT(message_of([&] { Training(agent, {}, sparse); }),
+  EXPECT_THAT(message_of([&agent, huge = sparse] { Training(agent, {}, huge); }),
               testing::ContainsRegex("only for --model linear.* at least [0-9]+ ranks"));
 }
 

@@ -249,8 +249,10 @@ TEST_F(Arrays, LabelsTellRowsFromColumnsInMatlabAndJulia) {
 
 TEST_F(Arrays, ChannelsFirstImagesGetThemLast) {
   Numbers last;
-  for (std::size_t i = 0; i < 2 * 3 * 72; ++i)
-    last.push_back(i / 216 * 216 + i % 3 * 72 + i / 3 % 72);
+  for (int i = 0; i < 2 * 3 * 72; ++i) {
+    const int place = i / 216 * 216 + i % 3 * 72 + i / 3 % 72;
+    last.push_back(place);
+  }
   ForeignFile(in).add("images", {2, 3, 8, 9}, counting(last.size()), H5T_STD_U16BE);
   expect_both({2, 8, 9, 3}, last);
   write_data(in, {2, 3, 8, 9}, last, {});
