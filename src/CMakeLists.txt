@@ -43,10 +43,11 @@ else()
   add_library(dunlin::dunlin ALIAS dunlin)
 endif()
 
-# A unity build joins each module's files. Kernels include themselves, and so must stay apart.
+# A unity build joins each module's files. Kernels include themselves, and the tests of CUDA replace
+# its refusal, so those must stay apart.
 set_target_properties(dunlin PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source ${sources})
-  if(NOT source MATCHES "_kernels.cpp$")
+  if(NOT source MATCHES "(_kernels|without_cuda).cpp$")
     string(REGEX REPLACE ".*/src/([a-z]+)/.*" "\\1" module ${source})
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${module})
   endif()
