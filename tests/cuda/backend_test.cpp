@@ -154,7 +154,9 @@ TEST_F(AgentsStandIn, ExchangesEndWhileTheDeviceComputesAndInTheOrderOfTheirStar
   const double rank = agent.comm().rank();
   const double mean = (agent.comm().size() - 1) / 2.0;
   Gossip compressing(agent.gossip(), {.compress = "bf16"});
-  Vector large = filled(agent.device(), Numbers(1'100'000, rank));
+  // Among many agents two chunks would go in legs, of which only the first travels unattended.
+  const std::size_t size = agent.comm().size() <= 5 ? 1'100'000 : 500'000;
+  Vector large = filled(agent.device(), Numbers(size, rank));
   Vector small = filled(agent.device(), {10 * rank});
   Channel first(agent.gossip(), large);
   Channel second(compressing, small);
