@@ -125,7 +125,8 @@ Claim Job::claim() const {
   return claim;
 }
 
-void Job::keep_earlier_choices() {
+void Job::keep_earlier_choices(Settings former) {
+  claim_.former = std::move(former);
   std::string text;
   comm().on_root([&] { text = to_toml({earlier_choices(shared_.out, claim()), {}}); });
   apply(options_, parse_toml(comm().broadcast(text), shared_.out).options, shared_.out);

@@ -36,6 +36,7 @@ Config stored_config(const Path& path) {
 }
 
 std::string difference_from(Config stored, const Claim& claim) {
+  stored.options.insert(claim.former.begin(), claim.former.end());
   stored.options.insert(claim.defaults.begin(), claim.defaults.end());
   std::vector<std::string> differences;
   // The checksums of the data are those of the agents' parts.
@@ -86,10 +87,14 @@ Settings earlier_choices(const Path& folder, Claim claim) {
   if (claim.overwrite && has_finished(folder)) return {};
   const Config stored = stored_config(config_path(folder));
   Settings choices = filled_in_options(stored);
+  for (const auto& entry : claim.former) {
+    if (!stored.options.contains(entry.first)) choices.insert(entry);
+  }
   Settings& options = claim.config.options;
   std::erase_if(choices, [&](const auto& entry) {
     const auto given = options.find(entry.first);
-    return given != options.end() && to_text(given->second) != "auto";
+    return given != options.end() && to_text(given->second) != "auto" &&
+           !claim.former.contains(entry.first);
   });
   for (const auto& [name, value] : choices) options[name] = value;
   return difference_from(stored, with_format(claim)).empty() ? choices : Settings{};

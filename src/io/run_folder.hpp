@@ -26,8 +26,10 @@ std::optional<Metrics> read_summary(const Path& run);
 /// A run's claim to a folder.
 struct Claim {
   Config config;
-  /// What an option was in the releases that did not have it.
+  /// What an option was in the releases that did not have it...
   Settings defaults;
+  /// ...unless it is a flag that they had in effect set. A run that began so goes on so.
+  Settings former;
   /// Options that do not change what a run computes, and so may differ.
   std::set<std::string> free;
   bool overwrite = false;

@@ -42,6 +42,20 @@ TEST_F(Formats, AnUnfinishedRunKeepsItsDefaultsAndColumns) {
   EXPECT_THAT(read_file(folder / "run/config.toml"), HasSubstr(R"(precondition = "on")"));
 }
 
+TEST_F(Formats, ARunFromBeforeOutliersWereLeftOutKeepsThem) {
+  const std::string learn = mpirun(2) + "dunlin-dmsp learn --config copy/config.toml";
+  const std::string typed = mpirun(2) + "dunlin-dmsp learn --data signals.h5 --iterations 5 " +
+                            "--refine 0 --precision f64 --out stopped-learn";
+  succeed("cp -r stopped-learn copy");
+  for (const std::string& command : {typed, learn, learn + " --keep-outliers"}) {
+    succeed("rm -r stopped-learn && cp -r copy stopped-learn");
+    message(command + " --time-limit 1e-9", 75);
+    EXPECT_THAT(succeed(command), HasSubstr("Resuming from the checkpoint of step 3."));
+    EXPECT_THAT(read_file(folder / "stopped-learn/config.toml"), HasSubstr("keep-outliers = true"));
+    EXPECT_THAT(succeed(command), HasSubstr("already finished"));
+  }
+}
+
 TEST_F(Formats, LearningOfVersion1) { expect_resumed("dunlin-dmsp learn", "learn", "dictionary"); }
 
 }  // namespace
