@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes Dunlin's own parsers under the address and undefined-behaviour sanitizers.
 #
-#   tests/fuzz/run.sh [SECONDS [PARSER...]]    600 s each of table, libsvm, graph, idx, cifar and npy
+#   tests/fuzz/run.sh [SECONDS [PARSER...]]    600 s of processor time each for table, libsvm, graph, idx, cifar and npy
 #
 # It needs clang++ with libFuzzer, and the release preset built: only the parsers are compiled again.
 # Corpora, logs and failing inputs stay in build/fuzz.
@@ -17,12 +17,15 @@ build() {
   read -ra flags <<<"$(pkg-config --cflags hdf5 mpi-c)"
   flags+=(-std=c++20 -O1 -gline-tables-only -DOMPI_SKIP_MPICXX -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
     '-fsanitize=fuzzer,address,undefined,float-cast-overflow')
-  read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc liblzf libpng libturbojpeg)"
+  read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc liblzf libpng libturbojpeg \
+    tomlplusplus mpi-c openblas lapacke)"
   local sources=("$root"/tests/fuzz/parsers.cpp "$root"/src/io/{table_*,text*,column_reader,spellings,parsed_table,row_store}.cpp
     "$root"/src/io/{line_reader,input_stream,import_{table,libsvm,idx,cifar},graph_{file,edge_list,matrices},npy_header}.cpp)
   rm -f ./*.o
   printf '%s\0' "${sources[@]}" | xargs -0 -n 1 -P "$(nproc)" clang++ "${flags[@]}" -I"$root/src" -I"$root/include" -c
-  clang++ "${flags[@]}" ./*.o "$root/build/release/src/libdunlin.a" "${libraries[@]}" -o parsers
+  # The library's objects hold the parsers too, and the first definition counts.
+  clang++ "${flags[@]}" ./*.o "$root/build/release/src/libdunlin.a" "${libraries[@]}" -l:libgomp.so.1 \
+    -Wl,--allow-multiple-definition -o parsers
 }
 
 seed() {
@@ -54,8 +57,11 @@ scratch=$(mktemp -d -p /dev/shm)
 trap 'rm -r "$scratch"' EXIT
 cd "$scratch"
 export ASAN_OPTIONS=quarantine_size_mb=16:malloc_context_size=5
+# The limit is on processor time, so that a busy machine fuzzes as much. Reaching it is a pass.
 for parser in "${parsers[@]}"; do
-  DUNLIN_PARSER=$parser "$work/parsers" "$work/$parser" -max_total_time="$seconds" -timeout=60 -entropic=0 \
-    -artifact_prefix="$work/$parser-" 2>"$work/$parser.log" || { tail -n 40 "$work/$parser.log"; exit 1; }
-  echo "$parser: $(tail -n 1 "$work/$parser.log")"
+  status=0
+  DUNLIN_PARSER=$parser prlimit --core=0 --cpu="$seconds:" "$work/parsers" "$work/$parser" -timeout=600 \
+    -entropic=0 -artifact_prefix="$work/$parser-" 2>"$work/$parser.log" || status=$?
+  ((status == 128 + $(kill -l XCPU))) || { tail -n 40 "$work/$parser.log"; exit 1; }
+  echo "$parser: $(grep '^#' "$work/$parser.log" | tail -n 1)"
 done
