@@ -27,30 +27,6 @@ void require_filters(hid_t layout, const Array& array) {
   }
 }
 
-/// Sources are looked for beside the file, and then where their names lead.
-void require_sources(hid_t layout, const Path& path, const Array& array) {
-  std::size_t count = 0;
-  H5Pget_virtual_count(layout, &count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto text = [&](auto get) {
-      std::string value(std::max<ssize_t>(get(layout, i, nullptr, 0), 0), '\0');
-      get(layout, i, value.data(), value.size() + 1);
-      return value;
-    };
-    const Path source = text(H5Pget_virtual_filename);
-    const std::string name = text(H5Pget_virtual_dsetname);
-    const std::array<Path, 3> places{source == "." ? path : path.parent_path() / source, source,
-                                     path.parent_path() / source.filename()};
-    const auto* found = std::find_if(places.begin(), places.end(), [](const Path& place) {
-      return std::filesystem::is_regular_file(place);
-    });
-    if (found == places.end() || !Reader(*found).has(name)) {
-      refuse("{} is virtual, and its source {} in {} is missing", array.name(), name,
-             source.string());
-    }
-  }
-}
-
 /// Room for all the chunks that one slice touches, so that none is decompressed twice.
 Handle chunk_cache(hid_t layout, const Array& array, std::size_t axis) {
   constexpr double most_bytes = 1 << 30;
@@ -119,16 +95,10 @@ Array Reader::open(const std::string& name, std::size_t axis) const {
   {
     Handle first = dataset(name);
     const Handle layout = attempt.check(H5Dget_create_plist(first));
-    const bool stored = H5Dget_storage_size(first) > 0;
+    require_written(first, name);
     const Array array(std::move(first), title(name));
     require_filters(layout, array);
     if (H5Pget_layout(layout) == H5D_CHUNKED) access = chunk_cache(layout, array, axis);
-    if (H5Pget_layout(layout) == H5D_VIRTUAL) {
-      require_sources(layout, path_, array);
-    } else if (!stored && array.rows() * array.row_size() > 0 &&
-               H5Tget_class(array.type()) != H5T_OPAQUE) {
-      refuse("{} was created but never written", array.name());
-    }
   }
   return {attempt.check(H5Dopen2(file_, name.c_str(), access)), title(name)};
 }

@@ -59,6 +59,10 @@ class Reader {
  private:
   Handle dataset(const std::string& name) const;
 
+  /// `depth` counts the virtual datasets that led here.
+  void require_written(hid_t data, const std::string& name, int depth = 0) const;
+  void require_sources(hid_t layout, const std::string& name, int depth) const;
+
   Path path_;
   Path shown_;
   Handle file_;

@@ -81,6 +81,41 @@ TEST(Dataset, WhatHdf5WouldReadAsZerosIsRefused) {
   EXPECT_EQ(reading_says(from("source.h5"), false), "nothing was thrown");
   EXPECT_THAT(reading_says(from("gone.h5"), false), HasSubstr("gone.h5 is missing"));
   EXPECT_THAT(reading_says([](hid_t, hid_t) {}, false), HasSubstr("never written"));
+  EXPECT_THAT(reading_says(from("x.h5"), false), HasSubstr("lead in a circle"));
+  const TemporaryFolder folder;
+  write_file(folder / "raw", std::string(63, 0));
+  const auto external = [&](hid_t creation, hid_t /*space*/) {
+    H5Pset_external(creation, (folder / "raw").c_str(), 0, H5F_UNLIMITED);
+  };
+  EXPECT_THAT(reading_says(external, false), HasSubstr("raw, which is truncated"));
+  EXPECT_EQ(reading_says(external, true), "nothing was thrown");
+}
+
+TEST(Dataset, AbsentChunksAreRefusedUnlessTheyHaveAFillValue) {
+  const TemporaryFolder folder;
+  {
+    const hdf5::Handle file =
+        H5Fcreate((folder / "x.h5").c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);
+    const auto create = [&](const char* name, hid_t creation) {
+      return hdf5::Array(H5Dcreate2(file, name, H5T_NATIVE_DOUBLE, hdf5::make_space({5}),
+                                    H5P_DEFAULT, creation, H5P_DEFAULT),
+                         name);
+    };
+    const Numbers values{1, 2, 3};
+    const hdf5::Handle chunked = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_chunk(chunked, 1, hdf5::Dimensions{2}.data());
+    create("half", chunked).write({0, 3}, H5T_NATIVE_DOUBLE, values.data());
+    H5Pset_fill_value(chunked, H5T_NATIVE_DOUBLE, values.data());
+    create("filled", chunked).write({0, 3}, H5T_NATIVE_DOUBLE, values.data());
+    const hdf5::Handle view = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_virtual(view, hdf5::make_space({5}), ".", "half", hdf5::make_space({5}));
+    create("view", view);
+  }
+  for (const char* name : {"half", "view"}) {
+    EXPECT_THAT(message_of([&] { read_numbers(folder / "x.h5", name); }),
+                HasSubstr("only 2 of the 3 chunks of /half"));
+  }
+  EXPECT_THAT(read_numbers(folder / "x.h5", "filled"), ElementsAre(1, 2, 3, 1, 1));
 }
 
 TEST(Dataset, CompressedChunksAreRead) {
