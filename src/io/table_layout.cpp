@@ -152,6 +152,12 @@ TableLayout find_layout(const ImportRequest& request) {
   }
   if (layout.rows.empty()) refuse("{} holds no rows of data", request.input.string());
   fit_header(layout, request.input);
+  for (const Column& column :
+       request.like ? std::span(request.like->table) : std::span<const Column>()) {
+    for (const std::string_view category : column.categories) {
+      layout.totals_are_data = layout.totals_are_data || may_be_footer({&category, 1}, 1);
+    }
+  }
   return layout;
 }
 

@@ -17,6 +17,16 @@ bool repeats_header(Cells cells, const TableLayout& layout) {
          std::ranges::equal(cells.first(header.size()), header);
 }
 
+/// Where the first column holds text, "# 2" may be a category.
+bool could_be_row(Cells cells, const TableLayout& layout) {
+  const SampleRow& first = layout.rows[0];
+  if (cells.size() != layout.full_width || cells.size() < 2 || is_date(first.cell(0))) return false;
+  for (std::size_t j = 0; j < cells.size(); ++j) {
+    if (read_quantity(first.cell(j)) && (j == 0 || !read_quantity(cells[j]))) return false;
+  }
+  return !first.cell(0).empty();
+}
+
 void require_width(std::size_t line, Cells cells, const TableLayout& layout, const Path& path) {
   const bool enough = cells.size() >= layout.width;
   if (enough && all_empty(cells.subspan(layout.width))) return;
@@ -44,7 +54,7 @@ bool may_be_footer(Cells cells, std::size_t width) {
 void visit_rows(const Path& path, TableLayout& layout, char decimal, const RowVisitor& visit) {
   constexpr std::size_t most_footer_rows = 100;
   std::vector<SampleRow> footer;
-  bool footer_is_data = false;
+  bool footer_is_data = layout.totals_are_data;
   const auto visit_footer = [&] {
     for (const SampleRow& row : footer) {
       const std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
@@ -58,7 +68,12 @@ void visit_rows(const Path& path, TableLayout& layout, char decimal, const RowVi
   RecordReader records(path, layout.separator, decimal);
   while (records.next()) {
     const Cells cells = records.cells();
-    if (records.line() < layout.rows[0].line || records.is_comment(layout.full_width)) continue;
+    if (records.line() < layout.rows[0].line) continue;
+    if (records.is_comment(layout.full_width)) {
+      if (!could_be_row(cells, layout)) continue;
+      refuse("{}, line {} may be a comment or a row; remove it, or put {} in double quotes",
+             path.string(), records.line(), excerpt(cells[0]));
+    }
     // In a table of one column, "" is how a missing cell differs from an empty line.
     if (all_empty(cells) && (cells.size() > 1 || layout.width > 1)) continue;
     if (repeats_header(cells, layout)) continue;

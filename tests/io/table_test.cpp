@@ -69,6 +69,15 @@ std::string repeated(const std::string& text, std::size_t times) {
   return all;
 }
 
+TEST_F(TextImport, NoRowIsMistakenForACommentOrATotal) {
+  EXPECT_THAT(refusal("kind,y\na,1\nb,2\n# 2,3\na,4\n"), HasSubstr("line 4 may be a comment"));
+  EXPECT_THAT(read("kind,y\na,1\nb,2\n\"# 2\",3\na,4\n").y, ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(read("kind,y\na,1\nb,2\n# checked, twice\na,4\n").y, ElementsAre(1, 2, 4));
+  EXPECT_THAT(read("x,y\n5,1\n6,2\n# 2,3\n7,4\n").y, ElementsAre(1, 2, 4));
+  const Columns known = read("kind,y\na,1\nTotal,2\na,3\n").columns;
+  EXPECT_THAT(read("kind,y\na,1\na,2\nTotal,3\n", {.like = known}).y, ElementsAre(1, 2, 3));
+}
+
 TEST(Decimal, RoundsAsTheStandardLibraryDoes) {
   Random random = seeded(1);
   DecimalReader reader;
