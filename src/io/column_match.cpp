@@ -23,6 +23,9 @@ std::string difference(const Columns& known, const Columns& other) {
     return fmt::format("its indices count from {}, and those from {}", *other.first_index,
                        *known.first_index);
   }
+  if (known.bits && other.bits && known.bits != other.bits) {
+    return fmt::format("its images have {} bits, and those {}", *other.bits, *known.bits);
+  }
   if (known.table.empty() || other.table.empty()) return {};
   const bool by_name = known.named && other.named;
   const std::vector<std::string> keys = feature_keys(known, by_name);

@@ -69,6 +69,7 @@ void write_columns(hdf5::Writer& file, const Columns& columns) {
   write_number("named", columns.named);
   if (columns.label) write_number("label", *columns.label);
   if (columns.first_index) write_number("first_index", *columns.first_index);
+  if (columns.bits) write_number("bits", *columns.bits);
   if (!columns.missing.empty()) file.write_list("columns/missing", std::array{columns.missing});
   if (!columns.na.empty()) file.write_list("columns/na", std::array{columns.na});
 
@@ -100,6 +101,7 @@ std::optional<Columns> read_columns(const hdf5::Reader& file) {
                   .named = Counts(file, "named").next() != 0};
   if (Counts label(file, "label"); !label.empty()) columns.label = label.next();
   if (Counts first(file, "first_index"); !first.empty()) columns.first_index = first.next();
+  if (Counts bits(file, "bits"); !bits.empty()) columns.bits = bits.next();
   if (Texts missing(file, "missing"); !missing.empty()) columns.missing = missing.next();
   if (Texts na(file, "na"); !na.empty()) columns.na = na.next();
 

@@ -34,6 +34,7 @@ struct Columns {
   std::string missing = {};               ///< what filled missing cells: mean, zero or nothing
   std::string na = {};                    ///< the user's words for a missing cell
   std::optional<int> first_index = {};    ///< 0 or 1, if the source was LIBSVM
+  std::optional<int> bits = {};           ///< 8 or 16, if the source was images
 
   bool is_feature(std::size_t column) const {
     return column != label && table[column].kind != Column::Kind::unused;

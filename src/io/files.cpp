@@ -59,6 +59,7 @@ void require_replaceable(const Path& path, bool overwrite, const std::vector<Pat
     if (fs::equivalent(path, input, error))
       refuse("{} is also an input; write to another path", path.string());
   }
+  if (fs::is_other(path, error)) refuse("{} is a device or a pipe; write to a file", path.string());
   if (fs::exists(path, error) && !overwrite) {
     refuse("{} exists; write to another path, or add --overwrite", path.string());
   }

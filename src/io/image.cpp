@@ -18,6 +18,28 @@ Shape checked(const Path& path, std::size_t height, std::size_t width, bool colo
   return {height, width, colour ? 3U : 1U};
 }
 
+/// A drawing in one colour on a transparent ground would be left blank.
+void drop_alpha(const Path& path, Image& image) {
+  std::vector<std::uint16_t>& values = image.values;
+  const std::size_t channels = image.shape.channels;
+  const std::uint16_t first_alpha = values[channels];
+  bool colour_varies = false;
+  bool alpha_varies = false;
+  for (std::size_t pixel = 0; pixel < image.shape.pixels(); ++pixel) {
+    const std::uint16_t* from = &values[pixel * (channels + 1)];
+    alpha_varies = alpha_varies || from[channels] != first_alpha;
+    for (std::size_t c = 0; c < channels; ++c) {
+      values[pixel * channels + c] = from[c];
+      colour_varies = colour_varies || values[pixel * channels + c] != values[c];
+    }
+  }
+  values.resize(image.shape.size());
+  if (alpha_varies && !colour_varies) {
+    refuse("{} has one colour, and its picture lies in its transparency; save it on a background",
+           path.string());
+  }
+}
+
 // libpng's simplified functions would apply gamma and transparency to the values.
 class PngDecoder {
  public:
@@ -31,12 +53,11 @@ class PngDecoder {
       png_set_read_fn(png_, this, feed);
       png_read_info(png_, info_);
       png_set_expand(png_);
-      png_set_strip_alpha(png_);
       png_set_interlace_handling(png_);
       png_read_update_info(png_, info_);
     });
     Image image{checked(path_, png_get_image_height(png_, info_), png_get_image_width(png_, info_),
-                        png_get_channels(png_, info_) == 3),
+                        png_get_channels(png_, info_) >= 3),
                 png_get_bit_depth(png_, info_) == 16,
                 {}};
     if (!values) return image;
@@ -45,10 +66,11 @@ class PngDecoder {
     std::vector<png_bytep> rows;
     for (std::size_t i = 0; i < buffer.size(); i += row_bytes) rows.push_back(&buffer[i]);
     call([&] { png_read_image(png_, rows.data()); });
-    image.values.reserve(image.shape.size());
-    for (std::size_t i = 0; i < image.shape.size(); ++i) {
-      image.values.push_back(image.deep ? buffer[2 * i] << 8 | buffer[2 * i + 1] : buffer[i]);
+    image.values.assign(buffer.begin(), buffer.end() - (image.deep ? buffer.size() / 2 : 0));
+    for (std::size_t i = 0; image.deep && i < image.values.size(); ++i) {
+      image.values[i] = buffer[2 * i] << 8 | buffer[2 * i + 1];
     }
+    if (image.values.size() > image.shape.size()) drop_alpha(path_, image);
     return image;
   }
 
@@ -107,7 +129,7 @@ Image read_jpeg(const Path& path, const std::string& bytes, bool values) {
 
 bool is_image(const Path& path) {
   const std::string ending = lower_case(path.extension().string());
-  return ending == ".png" || ending == ".jpg" || ending == ".jpeg";
+  return ending == ".png" || ending == ".jpg" || ending == ".jpeg" || ending == ".jfif";
 }
 
 Image read_image(const Path& path, bool values) {

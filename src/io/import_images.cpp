@@ -1,6 +1,6 @@
 #include "io/importer.hpp"
 
-#include "base/fail.hpp"
+#include "base/choice.hpp"
 #include "io/data_file.hpp"
 #include "io/image.hpp"
 
@@ -21,17 +21,25 @@ struct Listing {
 /// Unpacking an archive that a Mac has made leaves a folder of metadata.
 bool is_class(const Path& path) { return fs::is_directory(path) && path.filename() != "__MACOSX"; }
 
-void add_images(const Path& folder, Listing& listing) {
+void add_file(const Path& file, const ImportRequest& request, Listing& listing) {
+  constexpr std::string_view pictures[] = {".avif", ".bmp",  ".gif", ".heic",
+                                           ".tif",  ".tiff", ".webp"};
+  if (is_image(file)) return listing.images.push_back(file);
+  if (request.every_row &&
+      std::ranges::count(pictures, lower_case(file.extension().string())) > 0) {
+    refuse("every image gets a row, and {} is neither PNG nor JPEG; convert it, or move it away",
+           file.string());
+  }
+  if (!fs::is_directory(file)) ++listing.skipped;
+}
+
+void add_images(const Path& folder, const ImportRequest& request, Listing& listing) {
   for (const Path& entry : list_folder(folder)) {
     if (is_class(entry)) {
       refuse("{} holds folders, not a class's images; perhaps import {} itself", folder.string(),
              folder.string());
     }
-    if (is_image(entry)) {
-      listing.images.push_back(entry);
-    } else {
-      ++listing.skipped;
-    }
+    add_file(entry, request, listing);
   }
 }
 
@@ -48,13 +56,13 @@ Listing list_images(const ImportRequest& request) {
   for (const Path& folder : list_folder(root)) {
     if (!is_class(folder)) continue;
     const std::size_t before = listing.images.size();
-    add_images(folder, listing);
+    add_images(folder, request, listing);
     if (listing.images.size() == before) continue;
     listing.labels.resize(listing.images.size(), static_cast<double>(listing.names.size()));
     listing.names.push_back(folder.filename());
   }
   if (listing.images.empty() && !needs_labels) {
-    std::ranges::copy_if(list_folder(root), std::back_inserter(listing.images), is_image);
+    for (const Path& entry : list_folder(root)) add_file(entry, request, listing);
   } else if (request.every_row && std::ranges::any_of(list_folder(root), is_image)) {
     refuse("{} holds both images and folders of them; give one of the two", root.string());
   }
@@ -83,34 +91,52 @@ Image common_form(const std::vector<Path>& images) {
   return form;
 }
 
+/// Grey fills all three channels, and white stays white at another depth.
+template <class T>
+void convert(const Image& image, std::span<T> out) {
+  const std::size_t copies = out.size() / image.values.size();
+  const bool widens = sizeof(T) == 2 && !image.deep;
+  const bool narrows = sizeof(T) == 1 && image.deep;
+  std::ranges::transform(image.values, out.begin(), [=](std::uint16_t value) {
+    return static_cast<T>(widens ? 257 * value : narrows ? (value + 128) / 257 : value);
+  });
+  for (std::size_t i = out.size(); copies > 1 && i-- > 0;) out[i] = out[i / copies];
+}
+
+template <class T>
+void write_images(const std::vector<Path>& images, Shape shape, hdf5::Writer& out) {
+  const hid_t type = sizeof(T) == 2 ? H5T_NATIVE_UINT16 : H5T_NATIVE_UINT8;
+  const hdf5::Array& x =
+      out.create("x", type, {images.size(), shape.height, shape.width, shape.channels});
+  const std::size_t step = std::min(images.size(), rows_per_block(4 * sizeof(T) * shape.size()));
+  std::vector<T> block(step * shape.size());
+  for (std::size_t first = 0; first < images.size(); first += step) {
+    const Range rows = Range{0, images.size()}.piece(first, step);
+    for (std::size_t i = 0; i < rows.size; ++i) {
+      const Image image = read_image(images[first + i]);
+      if (image.shape.pixels() != shape.pixels() || image.shape.channels > shape.channels)
+        refuse("{} changed while it was read", images[first + i].string());
+      convert(image, std::span(block).subspan(i * shape.size(), shape.size()));
+    }
+    x.write(rows, type, block.data());
+  }
+}
+
 }  // namespace
 
 std::string import_image_folders(const ImportRequest& request, hdf5::Writer& out) {
   const Listing listing = list_images(request);
   auto [shape, deep, no_values] = common_form(listing.images);
   if (request.like && request.like->features == 3 * shape.pixels()) shape.channels = 3;
-  const std::size_t count = listing.images.size();
-  const hdf5::Array& x = out.create("x", deep ? H5T_NATIVE_UINT16 : H5T_NATIVE_UINT8,
-                                    {count, shape.height, shape.width, shape.channels});
-  std::vector<std::uint16_t> row;
-  for (std::size_t i = 0; i < count; ++i) {
-    const Image image = read_image(listing.images[i]);
-    // Grey fills all three channels, and 8-bit white becomes 16-bit white.
-    const int gain = deep && !image.deep ? 257 : 1;
-    row.clear();
-    for (const std::uint16_t value : image.values) {
-      row.insert(row.end(), shape.channels / image.shape.channels, gain * value);
-    }
-    if (row.size() != shape.size())
-      refuse("{} changed while it was read", listing.images[i].string());
-    x.write({i, 1}, H5T_NATIVE_UINT16, row.data());
-  }
-  if (request.no_label || listing.labels.empty()) return "images without labels";
+  if (request.like && request.like->bits) deep = request.like->bits == 16;
+  (deep ? write_images<std::uint16_t> : write_images<std::uint8_t>)(listing.images, shape, out);
+  write_columns(out, {.features = shape.size(), .bits = deep ? 16 : 8});
+  const std::string others =
+      listing.skipped > 0 ? fmt::format("\n  left out {} other files", listing.skipped) : "";
+  if (request.no_label || listing.labels.empty()) return "images without labels" + others;
   out.write_list("y", listing.labels, H5T_NATIVE_INT32);
   out.write_list(label_names_dataset, listing.names);
-  return fmt::format(
-      "images of {} classes{}", listing.names.size(),
-      listing.skipped > 0 ? fmt::format("; left out {} other files", listing.skipped) : "");
+  return fmt::format("images of {} classes{}", listing.names.size(), others);
 }
 
 }  // namespace dunlin

@@ -133,6 +133,28 @@ TEST_F(Import, SixteenBitsSurviveAndTransparencyChangesNoValue) {
   EXPECT_THAT(imported("set"), ElementsAre(1, 60'000, 0, 65'535, 500, 0));
 }
 
+TEST_F(Import, NewImagesTakeTheDepthOfTheTrainingData) {
+  write_png("flat/a/1.png", PNG_FORMAT_GRAY, Bytes{2, 255});
+  write_png("deep/a/1.png", PNG_FORMAT_LINEAR_Y, std::vector<std::uint16_t>{400, 65'535});
+  succeed("dunlin-data import flat --out flat.h5 && dunlin-data import deep --out deep.h5");
+  EXPECT_THAT(imported("flat --like deep.h5"), ElementsAre(514, 65'535));
+  EXPECT_THAT(imported("deep --like flat.h5"), ElementsAre(2, 255));
+  EXPECT_THAT(message("dunlin-dsgd train --data flat.h5 --test deep.h5 --out run"),
+              HasSubstr("its images have 16 bits"));
+}
+
+TEST_F(Import, NothingIsSilentlyLeftBlankOrOut) {
+  write_png("set/a/1.png", PNG_FORMAT_GA, Bytes{0, 0, 0, 255});
+  EXPECT_THAT(refusal("set"), HasSubstr("lies in its transparency"));
+  write_png("set/a/1.png", PNG_FORMAT_RGBA, Bytes{1, 2, 3, 0, 1, 2, 4, 255});
+  write_png("set/b/1.png", PNG_FORMAT_GA, Bytes{9, 255, 9, 255});
+  EXPECT_THAT(imported("set"), ElementsAre(1, 2, 3, 1, 2, 4, 9, 9, 9, 9, 9, 9));
+  succeed("dunlin-dsgd train --data out.h5 --steps 1 --out run && touch set/a/2.tif && mkfifo p");
+  const std::string predict = "dunlin-dsgd predict --run run --overwrite ";
+  EXPECT_THAT(message(predict + "--data set/a --output p.csv"), HasSubstr("2.tif is neither"));
+  EXPECT_THAT(message(predict + "--data set/b --output p"), HasSubstr("a device or a pipe"));
+}
+
 TEST_F(Import, Jpeg) {
   const Bytes pixel{200, 100, 30};
   tjhandle encoder = tjInitCompress();
