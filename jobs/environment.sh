@@ -16,9 +16,10 @@ dunlin_bin=$root/build/release/bin
 export PATH=${DUNLIN_BIN:-$dunlin_bin}:$PATH
 
 # on_this_machine RANKS COMMAND...: as root too, with more ranks than cores, in shared memory.
-# The variables are Open MPI's, of versions 4 and 5. MPICH needs none.
+# The variables are Open MPI's, of versions 4 and 5. MPICH needs none. OpenMP would bind every rank
+# to the same core.
 on_this_machine() {
-  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 \
+  OMP_PROC_BIND=false OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 \
     OMPI_MCA_btl=^tcp,openib,ofi,uct OMPI_MCA_osc=sm \
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe \
     "${DUNLIN_MPIRUN:-mpirun}" --bind-to none -n "$@"

@@ -26,6 +26,14 @@ TEST_F(RunFolder, AFinishedRunIsLeftAlone) {
   EXPECT_EQ(snapshot(), before);
 }
 
+TEST_F(RunFolder, BindingOpenMpsThreadsLeavesTheirNumber) {
+  const auto threads = [&](const std::string& setting) {
+    return succeed(setting + " dunlin-dsgd train --data a*.h5 --steps 1 --out one --overwrite" +
+                   " --progress none && grep ^threads one/config.toml");
+  };
+  EXPECT_EQ(threads("OMP_PROC_BIND=true"), threads(""));
+}
+
 TEST_F(RunFolder, AnotherRunIsRefusedWithTheDifference) {
   const std::string before = snapshot();
   EXPECT_THAT(message(train("--method dsgd-t")), HasSubstr("method is dsgd there and dsgd-t here"));
