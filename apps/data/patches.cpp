@@ -37,6 +37,8 @@ void patches(const Arguments& arguments) {
       file.create("x", centres ? H5T_NATIVE_FLOAT : stored, {rows * columns, side, side, channels});
   const dictionary::PatchGrid grid{image.shape, side};
   dictionary::Floats block(std::min(columns, rows_per_block(grid.n() * sizeof(float))), grid.n());
+  const bool narrows = !centres && !image.deep;
+  std::vector<std::uint8_t> bytes(narrows ? block.size() : 0);
   for (std::size_t row = 0; row < rows; ++row) {
     const dictionary::Band band(grid, {row * stride, side}, image);
     for (std::size_t first = 0; first < columns; first += block.rows()) {
@@ -44,7 +46,10 @@ void patches(const Arguments& arguments) {
       for (std::size_t i = 0; i < some.size; ++i)
         band.cut(row * stride, (first + i) * stride, block.data() + i * grid.n());
       if (centres) dictionary::remove_means(block, channels);
-      x.write({row * columns + first, some.size}, H5T_NATIVE_FLOAT, block.data());
+      // HDF5 would take several times as long to convert them.
+      if (narrows) std::copy_n(block.data(), bytes.size(), bytes.data());
+      x.write({row * columns + first, some.size}, narrows ? H5T_NATIVE_UINT8 : H5T_NATIVE_FLOAT,
+              narrows ? static_cast<const void*>(bytes.data()) : block.data());
     }
   }
   file.commit();
