@@ -94,18 +94,16 @@ void graph(const Arguments& arguments) {
   bool json = false;
   std::string svg;
   bool overwrite = false;
-  Options options = graph_options(agent);
-  options.insert(options.end(),
-                 {option("agents", "N", "the number of ranks; a file has its own", agents),
-                  option("seed", "N", "decides a random graph", agent.seed),
-                  option("accuracy", "E",
-                         "count the rounds that leave this share of a disagreement", accuracy),
-                  option("parameters", "N", "count the bytes of a step that mixes so many numbers",
-                         parameters),
-                  option("precision", "TYPE", "of those numbers: f32 or f64", agent.precision),
-                  flag("json", "print JSON", json), option("svg", "FILE", "draw the graph", svg),
-                  flag("overwrite", "replace that file", overwrite)});
-  parse(arguments, options);
+  const Options own{
+      option("agents", "N", "the number of ranks; a file has its own", agents),
+      option("seed", "N", "decides a random graph", agent.seed),
+      option("accuracy", "E", "count the rounds that leave this share of a disagreement", accuracy),
+      option("parameters", "N", "count the bytes of a step that mixes so many numbers", parameters),
+      option("precision", "TYPE", "of those numbers: f32 or f64", agent.precision),
+      flag("json", "print JSON", json),
+      option("svg", "FILE", "draw the graph", svg),
+      flag("overwrite", "replace that file", overwrite)};
+  parse(arguments, joined({graph_options(agent), own}));
   if (agents)
     require_range("agents", *agents, 1, is_topology_name(agent.topology) ? 16'384 : most_nodes);
   require_range("accuracy", accuracy, 1e-15, 0.999);

@@ -67,7 +67,7 @@ void import_data(const Arguments& arguments) {
   std::string input;
   std::string labels;
   std::string like;
-  Options options{
+  const Options own{
       positional("INPUT", "the samples: a file, an archive or a folder", input),
       positional("LABELS", "their labels, if those are an IDX or NPY file of their own", labels),
       option("out", "FILE", "the HDF5 file to write", outputs.data),
@@ -77,8 +77,7 @@ void import_data(const Arguments& arguments) {
       option("seed", "N", "decides which samples those are", outputs.seed),
       flag("overwrite", "replace the files if they exist", outputs.overwrite),
       option("like", "FILE", "encode the columns as in this imported file", like)};
-  std::ranges::move(source_options(request), std::back_inserter(options));
-  parse(arguments, options);
+  parse(arguments, joined({own, source_options(request)}));
   require(input, "INPUT");
   require(outputs.data, "--out");
   require_readable(input);

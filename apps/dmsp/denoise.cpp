@@ -14,16 +14,13 @@ void denoise_image(const Arguments& arguments) {
   std::optional<double> sigma;
   bool overwrite = false;
   AgentOptions agent_options;
-  Options options{
+  const Options own{
       option("image", "FILE", "a PNG or JPEG image: grey or colour, of 8 or 16 bits", input),
       with_word(option("sigma", "S|auto", "the noise's deviation, in the file's values", sigma),
                 "auto", sigma, {}),
       option("output", "FILE", "the PNG to write", output),
       flag("overwrite", "replace --output if it exists", overwrite)};
-  for (const auto& more : {graph_options(agent_options), device_options(agent_options)}) {
-    options.insert(options.end(), more.begin(), more.end());
-  }
-  parse(arguments, options);
+  parse(arguments, joined({own, graph_options(agent_options), device_options(agent_options)}));
   require_whole_job();
   require(input, "--image");
   require(output, "--output");

@@ -14,14 +14,13 @@ void encode(const Arguments& arguments) {
   double threshold = 0;
   std::string output;
   bool overwrite = false;
-  Options options{
+  const Options own{
       option("run", "DIR", "a finished run of learn", run),
       option("data", "PATH", "the samples, in any format that dunlin-data import reads", data),
       option("threshold", "T", "write codes of a smaller magnitude as 0", threshold),
       option("output", "FILE", "the HDF5 file to write", output),
       flag("overwrite", "replace --output if it exists", overwrite)};
-  std::ranges::move(staging_options(request), std::back_inserter(options));
-  parse(arguments, options);
+  parse(arguments, joined({own, staging_options(request)}));
   require_whole_job();
   require(run, "--run");
   require(data, "--data");

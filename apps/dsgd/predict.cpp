@@ -22,17 +22,16 @@ struct PredictCommand {
   bool overwrite = false;
 
   Options options() {
-    Options all{
+    const Options own{
         option("run", "DIR", "a finished run of train", run),
         option("data", "PATH", "the samples, in any format that dunlin-data import reads", data),
         option("labels", "FILE", "their labels, if those are a file of their own", labels),
         option("output", "FILE", "the CSV file to write", output),
         flag("scores", "add a column for each class, with its probability or score", scores),
         flag("overwrite", "replace --output if it exists", overwrite)};
-    std::ranges::move(staging_options(request), std::back_inserter(all));
-    std::ranges::copy_if(device_options(agent), std::back_inserter(all),
-                         [](const Option& option) { return option.name != "seed"; });
-    return all;
+    Options device = device_options(agent);
+    std::erase_if(device, [](const Option& option) { return option.name == "seed"; });
+    return joined({own, staging_options(request), device});
   }
 };
 
