@@ -42,8 +42,7 @@ std::size_t write_codes(const Path& result, const DataSource& source, double thr
     for (std::size_t first = 0; first < file.x.rows(); first += block_rows) {
       Matrix block(Range{0, file.x.rows()}.piece(first, block_rows).size, n);
       const auto rows = static_cast<std::size_t>(block.rows());
-      file.x.read({first, rows}, H5T_NATIVE_DOUBLE, block.data());
-      require_finite<double>(file.x.name(), dictionary::elements(block), first, features);
+      read_finite(file.x, {first, rows}, block.data());
       block.rowwise() -= dictionary::Row::Map(offset.data(), n);
       Matrix codes = block * coder;
       codes = (codes.array().abs() < threshold).select(0, codes);

@@ -26,8 +26,7 @@ void softmax(std::span<double> z) {
 template <class T>
 Samples read_as(const SampleArray& x, Range rows) {
   std::vector<T> values(rows.size * x.row_size());
-  x.read(rows, hdf5::native_type<T>(), values.data());
-  require_finite<T>(x.name(), values, rows.first, x.row_size());
+  read_finite(x, rows, values.data());
   return {x.shape(), std::move(values)};
 }
 
@@ -36,9 +35,7 @@ Samples read_samples(const SampleArray& x, Range rows, const std::string& name) 
   const auto holds = [&](hid_t type) { return !x.sparse() && H5Tequal(x.type(), type) > 0; };
   Samples samples = holds(H5T_NATIVE_UINT8)   ? read_as<std::uint8_t>(x, rows)
                     : holds(H5T_NATIVE_FLOAT) ? read_as<float>(x, rows)
-                                              : x.read(rows);
-  if (std::holds_alternative<std::vector<double>>(samples.values))
-    require_finite(x.name(), samples, rows.first);
+                                              : read_finite(x, rows);
   samples.name = name;
   return samples;
 }

@@ -92,12 +92,15 @@ template void require_finite(const std::string&, std::span<const std::uint8_t>, 
 template void require_finite(const std::string&, std::span<const float>, std::size_t, std::size_t);
 template void require_finite(const std::string&, std::span<const double>, std::size_t, std::size_t);
 
-void require_finite(const std::string& name, const Samples& samples, std::size_t first) {
+Samples read_finite(const SampleArray& x, Range rows) {
+  Samples samples = x.read(rows);
   const std::span values(std::get<std::vector<double>>(samples.values));
   for (std::size_t row = 0; row < samples.size(); ++row) {
     const Range places = stored_places(samples, row);
-    require_finite(name, values.subspan(places.first, places.size), first + row, places.size);
+    require_finite<double>(x.name(), values.subspan(places.first, places.size), rows.first + row,
+                           places.size);
   }
+  return samples;
 }
 
 }  // namespace dunlin

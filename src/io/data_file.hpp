@@ -46,7 +46,14 @@ template <class T>
 void require_finite(const std::string& name, std::span<const T> values, std::size_t first,
                     std::size_t row_size = 1);
 
-/// The same of what SampleArray::read has given.
-void require_finite(const std::string& name, const Samples& samples, std::size_t first);
+/// Reads rows with their zeros, and refuses a NaN or an infinity.
+template <class T>
+void read_finite(const SampleArray& x, Range rows, T* out) {
+  x.read(rows, hdf5::native_type<T>(), out);
+  require_finite<T>(x.name(), {out, rows.size * x.row_size()}, rows.first, x.row_size());
+}
+
+/// The same in double, and sparse if they are.
+Samples read_finite(const SampleArray& x, Range rows);
 
 }  // namespace dunlin

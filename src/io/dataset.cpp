@@ -124,12 +124,9 @@ void append_samples(const SampleArray& x, Range rows, std::vector<T>& values,
   const std::size_t start = values.size();
   if (!pattern) {
     values.resize(start + rows.size * x.row_size());
-    x.read(rows, hdf5::native_type<T>(), values.data() + start);
-    return require_finite(x.name(), std::span<const T>(values).subspan(start), rows.first,
-                          x.row_size());
+    return read_finite(x, rows, values.data() + start);
   }
-  const Samples block = x.read(rows);
-  require_finite(x.name(), block, rows.first);
+  const Samples block = read_finite(x, rows);
   for (const double value : std::get<std::vector<double>>(block.values))
     values.push_back(static_cast<T>(value));
   const auto& [starts, columns] = *block.sparse;
