@@ -74,6 +74,15 @@ void LabelArray::collect_names() {
   names_.assign(seen.begin(), seen.end());
 }
 
+std::vector<Range> LabelArray::blocks() const {
+  const std::size_t step = rows_per_block(sizeof(double));
+  std::vector<Range> all;
+  for (std::size_t first = 0; first < rows_; first += step) {
+    all.push_back(Range{0, rows_}.piece(first, step));
+  }
+  return all;
+}
+
 std::vector<double> LabelArray::read(Range rows) const {
   const std::size_t step =
       rows_per_block(text_ ? H5Tget_size(text_->type()) + 64 : width_ * sizeof(double));

@@ -27,6 +27,9 @@ class LabelArray {
   const std::vector<std::string>& names() const { return names_; }
   bool is_text() const { return text_.has_value(); }
 
+  /// All rows, in the pieces to read at once.
+  std::vector<Range> blocks() const;
+
   std::vector<double> read(Range rows) const;
 
  private:

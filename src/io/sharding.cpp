@@ -91,11 +91,7 @@ void copy_sparse(const SampleArray& x, const RowPlaces& place, std::span<hdf5::W
 void copy_labels(const LabelArray& y, const RowPlaces& place,
                  std::span<hdf5::Writer* const> files) {
   Scatter scatter("y", y.type(), {y.rows()}, place, files);
-  const std::size_t step = rows_per_block(sizeof(double));
-  for (std::size_t first = 0; first < y.rows(); first += step) {
-    const Range rows = Range{0, y.rows()}.piece(first, step);
-    scatter.write(rows, H5T_NATIVE_DOUBLE, y.read(rows).data());
-  }
+  for (const Range rows : y.blocks()) scatter.write(rows, H5T_NATIVE_DOUBLE, y.read(rows).data());
 }
 
 void write_group(const DataFile& source, std::span<const std::size_t> shard_of_row, Range group,

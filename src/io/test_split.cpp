@@ -21,9 +21,8 @@ using Strata = std::map<double, Stratum>;
 
 template <class Visit>
 void for_each_label(const LabelArray& y, Visit visit) {
-  const std::size_t step = rows_per_block(sizeof(double));
-  for (std::size_t first = 0; first < y.rows(); first += step) {
-    for (const double label : y.read(Range{0, y.rows()}.piece(first, step))) visit(label);
+  for (const Range rows : y.blocks()) {
+    for (const double label : y.read(rows)) visit(label);
   }
 }
 
