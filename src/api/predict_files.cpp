@@ -50,15 +50,10 @@ class BlockPredictor {
         takes_sparse_(takes_sparse(agent, run.options)),
         predictor_(agent, run.options, run.result) {}
 
-  /// Without labels, nothing in a matrix says which of its axes counts the samples.
-  void require_samples_in_rows(const DataFile& file) const {
-    const std::size_t features = run_.result.shape.size();
-    const std::size_t found = file.shape.size();
-    if (file.x.sparse() || file.x.rows() != features || found == features || found == 1) return;
-    refuse(
-        "{} has {} samples of size {}, but the model takes samples of size {}; if the samples are "
-        "columns, add --transpose",
-        name_, features, to_string(file.shape), to_string(run_.result.shape));
+  /// Before the file's first block.
+  void begin(const DataFile& file) {
+    require_samples_in_rows(file);
+    label_names_ = file.label_names();
   }
 
   std::size_t width() const { return 1 + scores_; }
@@ -97,9 +92,20 @@ class BlockPredictor {
   }
 
  private:
+  /// Without labels, nothing in a matrix says which of its axes counts the samples.
+  void require_samples_in_rows(const DataFile& file) const {
+    const std::size_t features = run_.result.shape.size();
+    const std::size_t found = file.shape.size();
+    if (file.x.sparse() || file.x.rows() != features || found == features || found == 1) return;
+    refuse(
+        "{} has {} samples of size {}, but the model takes samples of size {}; if the samples are "
+        "columns, add --transpose",
+        name_, features, to_string(file.shape), to_string(run_.result.shape));
+  }
+
   void add_to_score(std::span<const double> values, const DataFile& file, Range block) {
     const std::vector<double> stored = file.y->read(block);
-    Samples labels{.shape = {}, .values = {}, .targets = stored, .label_names = file.label_names()};
+    Samples labels{.shape = {}, .values = {}, .targets = stored, .label_names = label_names_};
     adopt_labels(labels, run_.result.label_names);
     for (std::size_t i = 0; i < block.size; ++i) {
       if (std::isfinite(stored[i])) score_.add(values[i], labels.targets[i]);
@@ -113,6 +119,7 @@ class BlockPredictor {
   Predictor predictor_;
   Loss loss_ = loss_named(run_.options.loss);
   Score score_{loss_};
+  std::vector<std::string> label_names_;  ///< of the present file
 };
 
 }  // namespace
@@ -142,7 +149,7 @@ Metrics predict_files(Agent& agent, const SavedRun& run, const DataSource& sourc
   }
   for (const Path& path : paths) {
     std::optional<DataFile> file;
-    comm.together([&] { predictor->require_samples_in_rows(file.emplace(path, source)); });
+    comm.together([&] { predictor->begin(file.emplace(path, source)); });
     count += static_cast<std::int64_t>(file->x.rows());
     const std::vector<Range> blocks = predictor->blocks(*file);
     for (std::size_t first = 0; first < blocks.size(); first += comm.size()) {

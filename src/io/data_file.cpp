@@ -12,8 +12,7 @@ namespace {
 
 /// Labels that are not wanted can still tell which axis counts the samples.
 SampleArray open_samples(const hdf5::Reader& file, const hdf5::Reader* label_file,
-                         const DataSource& names, bool transpose) {
-  const std::string x = find_samples(file, names.x);
+                         const std::string& x, const DataSource& names, bool transpose) {
   const hdf5::Reader& holder = label_file != nullptr ? *label_file : file;
   std::optional<std::string> y;
   if (!names.y.empty() || file.order(x) == hdf5::Order::columns) {
@@ -37,12 +36,12 @@ DataFile::DataFile(const Path& path, const DataSource& names)
 DataFile::DataFile(hdf5::Reader source, const hdf5::Reader* label_file, const DataSource& names,
                    bool transpose)
     : file(std::move(source)),
-      x(open_samples(file, label_file, names, transpose)),
+      x_dataset(find_samples(file, names.x)),
+      x(open_samples(file, label_file, x_dataset, names, transpose)),
       shape(x.shape()) {
   if (names.y.empty()) return;
   const hdf5::Reader& holder = label_file != nullptr ? *label_file : file;
-  const auto found =
-      find_labels(holder, names.y, find_samples(file, names.x), label_file != nullptr);
+  const auto found = find_labels(holder, names.y, x_dataset, label_file != nullptr);
   if (!found) refuse_role(holder, "labels, such as /y");
   y.emplace(holder, *found, x);
 }

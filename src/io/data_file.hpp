@@ -28,6 +28,7 @@ struct DataFile {
   std::optional<hdf5::Array> dictionary() const;
 
   hdf5::Reader file;
+  std::string x_dataset;  ///< the one asked for, or found in its place
   SampleArray x;
   std::optional<LabelArray> y;
   Shape shape;
