@@ -120,7 +120,8 @@ void graph(const Arguments& arguments) {
   } else {
     print_table(facts);
   }
-  if (!choice.gap().empty()) std::cerr << "The solvers refuse it, since " << choice.gap() << ".\n";
+  if (const std::string gap = choice.gap(); !gap.empty())
+    std::cerr << "The solvers refuse it, since " << gap << ".\n";
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ GraphChoice named_graph(const Communicator& comm, const AgentOptions& options) {
   std::optional<GraphChoice> graph;
   comm.together([&] {
     graph = choose_graph(options, text, comm.size());
-    if (!graph->gap().empty()) refuse("{}: {}", options.topology, graph->gap());
+    if (const std::string gap = graph->gap(); !gap.empty()) refuse("{}: {}", options.topology, gap);
   });
   return *std::move(graph);
 }

@@ -16,14 +16,14 @@ void average(Agent& agent, Buffer x) {
   std::optional<Channel> channel;
   std::optional<Channel> multiple_channel;
   agent.comm().together([&] {
-    multiple.emplace(z.device(), 1).write(std::array{1.0});
     channel.emplace(gossip, z, Stochastic::columns);
+    if (gossip.schedule().kind() != Stochastic::columns) return;
+    multiple.emplace(z.device(), 1).write(std::array{1.0});
     multiple_channel.emplace(gossip, *multiple, Stochastic::columns);
   });
-  if (gossip.schedule().kind() == Stochastic::columns)
-    *multiple = multiple_channel->mix(*multiple, 0);
+  if (multiple) *multiple = multiple_channel->mix(*multiple, 0);
   const Expression mixed = channel->mix(z, 0);
-  agent.comm().together([&] { z = 1 / multiple->to_host()[0] * mixed; });
+  agent.comm().together([&] { z = (multiple ? 1 / multiple->to_host()[0] : 1.0) * mixed; });
 }
 
 class Averager::Run {

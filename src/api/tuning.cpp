@@ -14,8 +14,8 @@ namespace {
 /// far under 1. This is a low quantile of those weights.
 double low_weight(Agent& agent, const GossipOptions& options) {
   constexpr std::int64_t steps = 1000;
+  if (agent.gossip().schedule().kind() != Stochastic::columns) return 1;
   Gossip gossip(agent.gossip(), options);
-  if (gossip.schedule().kind() != Stochastic::columns) return 1;
   // On the host, so that a run finds the same step size when it resumes on another device.
   const bool f64 = agent.device().precision() == Precision::f64;
   Vector w(agent.host_device(f64 ? Precision::f64 : Precision::f32), 1);
