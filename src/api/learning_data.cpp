@@ -1,6 +1,5 @@
 #include "api/learning_data.hpp"
 
-#include "backends/backend.hpp"
 #include "base/lapack.hpp"
 #include "base/resources.hpp"
 #include "dictionary/outliers.hpp"
@@ -14,8 +13,8 @@ dictionary::Coordinates agree_on_coordinates(Agent& agent, const Samples& own, b
   const Communicator& comm = agent.comm();
   const double scale = dictionary::safe_scale(comm, own);
   if (!whitens) return {scale};
-  std::unique_ptr<Backend> exact;
-  comm.together([&] { exact = make_backend("cpu", Precision::f64, 1); });
+  Device* exact = nullptr;
+  comm.together([&] { exact = &agent.host_device(Precision::f64); });
   dictionary::GossipSum sum(comm, agent.gossip(), *exact);
   dictionary::Coordinates white = dictionary::whiten(comm, sum, own, scale, agent.options().seed);
   bytes_sent += comm.mean(static_cast<double>(sum.bytes_sent()));
@@ -39,11 +38,12 @@ LearningData::LearningData(Agent& agent, Samples own, const LearnOptions& option
     outliers += dropped;
     coordinates = agree_on_coordinates(agent, own, whitens, bytes_sent);
   }
-  if (!options.plain) seconds = clock.seconds();
+  // Copying the samples to the device counts only where it whitens them.
+  const double before_copy = options.plain ? 0 : clock.seconds();
   n = whitens ? coordinates.forth.cols() : static_cast<Eigen::Index>(own.shape.size());
   comm.together(
       [&] { samples = dictionary::transform(std::move(own), coordinates, agent.device()); });
-  seconds = comm.max(whitens ? clock.seconds() : seconds);
+  seconds = comm.max(whitens ? clock.seconds() : before_copy);
   if (whitens) return;
   white = !options.plain && dictionary::looks_white(comm, samples, n);
   double length = 0;
