@@ -3,15 +3,6 @@
 #include <algorithm>
 
 namespace dunlin::nn {
-namespace {
-
-template <class AnyVector, class Work>
-void with_elements(AnyVector& z, const Work& work) {
-  if (z.device().precision() == Precision::f64) return work(z.template data<double>());
-  work(z.template data<float>());
-}
-
-}  // namespace
 
 SparseLinear::SparseLinear(const Plan& plan, const Inputs& inputs, Device& device)
     : outputs_(plan.operations[0].out.shape.size()),
@@ -22,7 +13,8 @@ SparseLinear::SparseLinear(const Plan& plan, const Inputs& inputs, Device& devic
 
 void SparseLinear::forward(const Vector& x, const Batch& batch, std::span<double> outputs) {
   batch_.load(batch);
-  with_elements(x, [&](const auto* parameters) {
+  with_element_type(x.device().precision(), [&]<class T>(T /*zero*/) {
+    const T* parameters = x.data<T>();
     for (std::size_t k = 0; k < outputs_; ++k) {
       batch_.multiply(parameters + weights_.part(k, outputs_).first, parameters[biases_ + k],
                       &outputs[k], outputs_);
@@ -33,7 +25,8 @@ void SparseLinear::forward(const Vector& x, const Batch& batch, std::span<double
 
 void SparseLinear::backward(const Vector& /*x*/, std::span<const double> slopes, Vector& g,
                             bool add) {
-  with_elements(g, [&]<class T>(T* gradient) {
+  with_element_type(g.device().precision(), [&]<class T>(T /*zero*/) {
+    T* gradient = g.data<T>();
     if (!add) std::fill_n(gradient, g.size(), 0);
     for (std::size_t k = 0; k < outputs_; ++k) {
       gradient[biases_ + k] += static_cast<T>(
