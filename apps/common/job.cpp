@@ -89,8 +89,7 @@ Samples Job::load(const std::string& role, const std::string& path, bool with_ta
   claim_.inputs.emplace_back(path);
   const double own = checksum(samples);
   const std::vector<double> all = comm().concatenate({&own, 1});
-  claim_.config.run[role] =
-      fmt::format("samples of {} with checksum {:08x}", to_string(samples.shape), checksum(all));
+  claim_.config.run[role] = describe_samples(samples.shape, checksum(all));
   reading_seconds_ += clock.seconds();
   return samples;
 }
@@ -138,8 +137,7 @@ bool Job::begin() {
     return comm().any(folder_ && folder_->holds() == what);
   };
   if (holds(RunFolder::Holds::finished_run)) {
-    comm().on_root(
-        [&] { progress_->say(fmt::format("This run has already finished in {}.", shared_.out)); });
+    say(fmt::format("This run has already finished in {}.", shared_.out));
     return false;
   }
   if (holds(RunFolder::Holds::other_run)) remove_checkpoints(comm(), checkpoints().folder);

@@ -10,22 +10,7 @@
 #include "io/run_folder.hpp"
 #include "objective/evaluation.hpp"
 
-#include <sstream>
-
 namespace dunlin {
-namespace {
-
-/// A run describes its data as "samples of 28x28x1 with checksum ...". A table has one number.
-Shape trained_shape(const std::string& description, std::size_t channels) {
-  std::istringstream words(description);
-  std::string word;
-  Shape shape{.channels = channels};
-  char times = 0;
-  words >> word >> word >> shape.height >> times >> shape.width;
-  return words && times == 'x' ? shape : Shape{.channels = channels};
-}
-
-}  // namespace
 
 SavedRun load_run(const std::string& folder) {
   const Path result = finished_result(folder);
@@ -40,8 +25,8 @@ SavedRun load_run(const std::string& folder) {
   for (const char* name : {"model", "hidden", "loss"}) model[name] = setting(config.options, name);
   dunlin::apply(train_options(run.options), model, path.string());
   run.precision = to_text(setting(config.options, "precision"));
-  run.result.shape =
-      trained_shape(to_text(setting(config.run, "training-data")), run.result.scaling.mean.size());
+  run.result.shape = described_shape(to_text(setting(config.run, "training-data")),
+                                     run.result.scaling.mean.size());
   return run;
 }
 

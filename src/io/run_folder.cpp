@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <fstream>
+#include <sstream>
 
 namespace dunlin {
 namespace {
@@ -68,6 +69,19 @@ Path finished_result(const Path& run) {
   if (!fs::exists(result_path(run)))
     refuse("this needs a finished run, and {} has no result.h5", run.string());
   return result_path(run);
+}
+
+std::string describe_samples(Shape shape, std::uint32_t checksum) {
+  return fmt::format("samples of {} with checksum {:08x}", to_string(shape), checksum);
+}
+
+Shape described_shape(const std::string& description, std::size_t channels) {
+  std::istringstream words(description);
+  std::string word;
+  Shape shape{.channels = channels};
+  char times = 0;
+  words >> word >> word >> shape.height >> times >> shape.width;
+  return words && times == 'x' ? shape : Shape{.channels = channels};
 }
 
 Settings filled_in_options(const Config& config) {

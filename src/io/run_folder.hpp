@@ -1,6 +1,7 @@
 #pragma once
 
 #include <dunlin/base/metrics.hpp>
+#include <dunlin/data/samples.hpp>
 
 #include "io/folder_lock.hpp"
 #include "io/settings.hpp"
@@ -22,6 +23,13 @@ Path finished_result(const Path& run);
 
 /// The numbers and truth values of summary.json, or nothing for a run that has not finished.
 std::optional<Metrics> read_summary(const Path& run);
+
+/// How config.toml records a run's data: "samples of 28x28x1 with checksum 1a2b3c4d". The wording
+/// is part of the format, since nothing else holds the sides of the images.
+std::string describe_samples(Shape shape, std::uint32_t checksum);
+
+/// The shape in such a description, with these channels. A table's has no sides.
+Shape described_shape(const std::string& description, std::size_t channels);
 
 /// A run's claim to a folder.
 struct Claim {
