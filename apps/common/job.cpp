@@ -48,6 +48,7 @@ Job::Job(std::string solver, const Options& own)
       shared_{.source = {}, .agent = {}, .out = "runs/" + solver_},
       options_(shared_.declare(solver_ == "train", own)) {
   claim_.defaults = recorded_settings(options_);
+  claim_.former = former_options(solver_);
   // Inputs may move: their checksums stand for them.
   claim_.free = {"data",     "test",   "out",        "start-from",
                  "threads",  "device", "time-limit", "checkpoint-every",
@@ -124,8 +125,7 @@ Claim Job::claim() const {
   return claim;
 }
 
-void Job::keep_earlier_choices(Settings former) {
-  claim_.former = std::move(former);
+void Job::keep_earlier_choices() {
   std::string text;
   comm().on_root([&] { text = to_toml({earlier_choices(shared_.out, claim()), {}}); });
   apply(options_, parse_toml(comm().broadcast(text), shared_.out).options, shared_.out);

@@ -35,8 +35,8 @@ class Job {
   void load_start(const std::function<std::span<const double>(const Path&)>& read);
 
   /// Once the inputs are loaded: if the folder holds this run, takes the defaults that it began
-  /// with. `former` is as in a Claim.
-  void keep_earlier_choices(Settings former = {});
+  /// with.
+  void keep_earlier_choices();
 
   /// Claims the folder, with the options as they now stand. False if this run has finished before.
   bool begin();

@@ -23,4 +23,9 @@ Options SharedOptions::declare(bool with_targets, const Options& own) {
   return joined({data, own, graph_options(agent), device_options(agent), run});
 }
 
+Settings former_options(std::string_view solver) {
+  if (solver == "learn") return {{"keep-outliers", true}};
+  return {};
+}
+
 }  // namespace dunlin::app

@@ -24,4 +24,7 @@ struct SharedOptions {
   bool save_agents = false;
 };
 
+/// The flags that this solver had in effect set, in the releases that did not have them.
+Settings former_options(std::string_view solver);
+
 }  // namespace dunlin::app

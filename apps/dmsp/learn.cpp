@@ -41,7 +41,7 @@ void learn(const Arguments& arguments) {
   std::vector<double> start;
   job.load_start(
       [&](const Path& path) { return std::span(start = read_dictionary(path, features)); });
-  job.keep_earlier_choices({{"keep-outliers", true}});
+  job.keep_earlier_choices();
   Learning learning(job.agent(), options, std::move(data),
                     load_true_dictionary(job.agent().comm(), job.source()), start);
   options = learning.options();

@@ -3,16 +3,18 @@
 #include <dunlin/api/training.hpp>
 
 #include "base/choice.hpp"
+#include "common/shared_options.hpp"
 #include "io/run_folder.hpp"
 #include "report/text.hpp"
 
 namespace dunlin::report {
 namespace {
 
-/// What a run of a release without these options had.
+/// What a run of a release without these options had. Not every default holds for such a run: the
+/// first release did not refine.
 Settings later_defaults(const Run& run) {
-  Settings all{{"directed", false}, {"time-varying", false}, {"chebyshev", false}};
-  if (run.fact("solver") == "learn") all.insert({"keep-outliers", false});
+  Settings all = app::former_options(run.fact("solver"));
+  all.insert({{"directed", false}, {"time-varying", false}, {"chebyshev", false}});
   if (run.fact("solver") != "train") return all;
   const TrainOptions train;
   all.insert({{"rounds", train.gossip.rounds},

@@ -71,6 +71,11 @@ TEST_F(Report, ShowsStoredRunsOfBothSolversAndTheAtoms) {
   EXPECT_EQ(read_image(folder / "plots.png").shape.width, 1440);
 }
 
+TEST_F(Report, ARunFromBeforeOutliersWereLeftOutHasKeptThem) {
+  succeed("mkdir runs && cp -r '" DUNLIN_ROOT "/tests/fixtures/1/learn' runs");
+  EXPECT_THAT(report(), HasSubstr("<dt>keep-outliers</dt><dd>true<"));
+}
+
 TEST_F(Report, SeedsAreAMeanAndABand) {
   write_run("sign-0", "seed = 0\nmethod = 'dsignsgd'\nbatch = 8\nout = 'a'", rows(0.5));
   write_run("sign-1", "seed = 1\nmethod = 'dsignsgd'\nbatch = 8\nout = 'b'", rows(0.6));
