@@ -35,19 +35,23 @@ std::size_t write_codes(const Path& result, const DataSource& source, double thr
   hdf5::Writer out(output);
   const hdf5::Array& stored = out.create("codes", single ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE,
                                          {total, atoms.size() / features});
-  const std::size_t block_rows = rows_per_block(features * sizeof(double));
+  const BlasThreads blas(1);
+  // Two blocks fit the cache, unless the products need more rows.
+  const std::size_t block_rows = std::max<std::size_t>(512, (1 << 15) / features);
+  Matrix block;
+  Matrix codes;
   std::size_t written = 0;
   for (const Path& path : inputs) {
     const DataFile file(path, source);
     for (std::size_t first = 0; first < file.x.rows(); first += block_rows) {
-      Matrix block(Range{0, file.x.rows()}.piece(first, block_rows).size, n);
-      const auto rows = static_cast<std::size_t>(block.rows());
-      read_finite(file.x, {first, rows}, block.data());
+      const Range rows = Range{0, file.x.rows()}.piece(first, block_rows);
+      block.resize(static_cast<Eigen::Index>(rows.size), n);
+      read_finite(file.x, rows, block.data());
       block.rowwise() -= dictionary::Row::Map(offset.data(), n);
-      Matrix codes = block * coder;
-      codes = (codes.array().abs() < threshold).select(0, codes);
-      stored.write({written, rows}, H5T_NATIVE_DOUBLE, codes.data());
-      written += rows;
+      codes.noalias() = block * coder;
+      if (threshold > 0) codes = (codes.array().abs() < threshold).select(0, codes);
+      stored.write({written, rows.size}, H5T_NATIVE_DOUBLE, codes.data());
+      written += rows.size;
     }
   }
   out.commit();

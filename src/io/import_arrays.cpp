@@ -142,6 +142,10 @@ std::vector<double> training_means(const ImportRequest& request, std::size_t fea
 /// A row without its label is left out under any rule. Returns remarks on what was missing.
 std::string copy_complete(const DataFile& file, const ImportRequest& request, hdf5::Writer& out) {
   const std::string rule = missing_rule(request.missing);
+  if (file.x.rows() == 0) refuse("{} holds no complete samples", file.x.name());
+  // Without a rule all rows go or none, so one reading will do unless there is something to report.
+  const auto all = [](std::size_t /*row*/) { return std::size_t{0}; };
+  if (rule.empty() && copy_rows(file, all, std::array{&out})) return {};
   std::vector<double> fill;
   if (rule == "mean") fill = training_means(request, file.shape.size());
   MissingCells missing = find_missing(file, rule == "mean" && fill.empty());
@@ -150,6 +154,7 @@ std::string copy_complete(const DataFile& file, const ImportRequest& request, hd
     refuse_missing(file.x.name(), missing.in_x,
                    request.every_row ? "mean or zero" : "drop, mean or zero");
     if (file.y) refuse_missing(file.y->name(), missing.in_y, "drop");
+    return {};
   }
   const auto drops = [&, any = rule == "drop"](std::size_t row) {
     return missing.in_y[row] || (any && missing.in_x[row]);

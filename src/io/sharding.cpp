@@ -1,6 +1,7 @@
 #include "io/sharding.hpp"
 
 #include "data/sparse.hpp"
+#include "data/statistics.hpp"
 #include "io/columns.hpp"
 #include "io/csr_writer.hpp"
 
@@ -32,18 +33,27 @@ class Scatter {
   void write(Range rows, hid_t as, const void* values) {
     const std::size_t bytes = arrays_[0]->row_size() * H5Tget_size(as);
     const char* next = static_cast<const char*>(values);
+    std::size_t same = rows.first;
+    while (same < rows.end() && place_(same) == 0) ++same;
+    if (same == rows.end()) return append(0, rows.size, as, values);
     for (std::size_t row = rows.first; row < rows.end(); ++row, next += bytes) {
       const std::size_t i = place_(row);
       if (i < piles_.size()) piles_[i].insert(piles_[i].end(), next, next + bytes);
     }
     for (std::size_t i = 0; i < piles_.size(); ++i) {
-      const std::vector<char> pile = std::exchange(piles_[i], {});
-      arrays_[i]->write({written_[i], pile.size() / bytes}, as, pile.data());
-      written_[i] += pile.size() / bytes;
+      append(i, piles_[i].size() / bytes, as, piles_[i].data());
+      // Sorted data fills one pile after another, and all must not keep room for a whole block.
+      if (piles_[i].size() < piles_[i].capacity() / 4) piles_[i] = std::vector<char>();
+      piles_[i].clear();
     }
   }
 
  private:
+  void append(std::size_t file, std::size_t rows, hid_t as, const void* values) {
+    arrays_[file]->write({written_[file], rows}, as, values);
+    written_[file] += rows;
+  }
+
   const RowPlaces& place_;
   std::vector<const hdf5::Array*> arrays_;
   std::vector<std::vector<char>> piles_;
@@ -54,28 +64,40 @@ double filled(double value, std::span<const double> fill, std::size_t feature) {
   return fill.empty() || std::isfinite(value) ? value : fill[feature];
 }
 
-void copy_dense(const SampleArray& x, const RowPlaces& place, std::span<hdf5::Writer* const> files,
+bool all_finite(hid_t type, const void* values, std::size_t count) {
+  if (H5Tget_class(type) != H5T_FLOAT) return true;
+  if (H5Tget_size(type) == sizeof(float))
+    return !first_not_finite({static_cast<const float*>(values), count});
+  return !first_not_finite({static_cast<const double*>(values), count});
+}
+
+bool copy_dense(const SampleArray& x, const RowPlaces& place, std::span<hdf5::Writer* const> files,
                 std::span<const double> fill) {
   Scatter scatter("x", x.type(), x.dimensions(), place, files);
   const hid_t as = fill.empty() ? x.type() : H5T_NATIVE_DOUBLE;
   std::vector<double> block;
+  bool complete = true;
   for (const Range rows : x.blocks({0, x.rows()})) {
     block.resize(ceil_div(rows.size * x.row_size() * H5Tget_size(as), sizeof(double)));
     x.read(rows, as, block.data());
+    complete = complete && all_finite(as, block.data(), rows.size * x.row_size());
     for (std::size_t i = 0; !fill.empty() && i < block.size(); ++i)
       block[i] = filled(block[i], fill, i % fill.size());
     scatter.write(rows, as, block.data());
   }
+  return complete;
 }
 
-void copy_sparse(const SampleArray& x, const RowPlaces& place, std::span<hdf5::Writer* const> files,
+bool copy_sparse(const SampleArray& x, const RowPlaces& place, std::span<hdf5::Writer* const> files,
                  std::span<const double> fill) {
   // The values of a column that repeats may add up to more than a small integer holds.
   const hid_t type = H5Tget_size(x.type()) < sizeof(float) ? H5T_NATIVE_FLOAT : x.type();
   std::deque<CsrWriter> writers;
   for (hdf5::Writer* file : files) writers.emplace_back(*file, type);
+  bool complete = true;
   for (const Range rows : x.blocks({0, x.rows()})) {
     const Samples block = x.read(rows);
+    complete = complete && !first_not_finite(std::get<std::vector<double>>(block.values));
     for (std::size_t row = 0; row < rows.size; ++row) {
       const std::size_t i = place(rows.first + row);
       if (i >= writers.size()) continue;
@@ -86,12 +108,19 @@ void copy_sparse(const SampleArray& x, const RowPlaces& place, std::span<hdf5::W
     }
   }
   for (CsrWriter& writer : writers) writer.finish(x.row_size());
+  return complete;
 }
 
-void copy_labels(const LabelArray& y, const RowPlaces& place,
+bool copy_labels(const LabelArray& y, const RowPlaces& place,
                  std::span<hdf5::Writer* const> files) {
   Scatter scatter("y", y.type(), {y.rows()}, place, files);
-  for (const Range rows : y.blocks()) scatter.write(rows, H5T_NATIVE_DOUBLE, y.read(rows).data());
+  bool complete = true;
+  for (const Range rows : y.blocks()) {
+    const std::vector<double> labels = y.read(rows);
+    complete = complete && !first_not_finite(labels);
+    scatter.write(rows, H5T_NATIVE_DOUBLE, labels.data());
+  }
+  return complete;
 }
 
 void write_group(const DataFile& source, std::span<const std::size_t> shard_of_row, Range group,
@@ -110,10 +139,10 @@ void write_group(const DataFile& source, std::span<const std::size_t> shard_of_r
 
 }  // namespace
 
-void copy_rows(const DataFile& source, const RowPlaces& place, std::span<hdf5::Writer* const> files,
+bool copy_rows(const DataFile& source, const RowPlaces& place, std::span<hdf5::Writer* const> files,
                std::span<const double> fill) {
-  (source.x.sparse() ? copy_sparse : copy_dense)(source.x, place, files, fill);
-  if (source.y) copy_labels(*source.y, place, files);
+  bool complete = (source.x.sparse() ? copy_sparse : copy_dense)(source.x, place, files, fill);
+  if (source.y) complete = copy_labels(*source.y, place, files) && complete;
   const std::vector<std::string> names = source.label_names();
   const auto columns = read_columns(source.file);
   const auto dictionary = source.dictionary();
@@ -123,6 +152,7 @@ void copy_rows(const DataFile& source, const RowPlaces& place, std::span<hdf5::W
     if (columns) write_columns(*file, *columns);
     if (dictionary) file->write(dictionary_dataset, atoms, dictionary->dimensions());
   }
+  return complete;
 }
 
 void write_shards(const DataSource& source, std::span<const std::size_t> shard_of_row,

@@ -12,8 +12,8 @@ using RowPlaces = std::function<std::size_t(std::size_t row)>;
 
 /// Streams the rows into /x and /y of their files. They keep their order and type, and every file
 /// gets what describes them. If there is a `fill`, it has what replaces each feature's missing
-/// cells.
-void copy_rows(const DataFile& source, const RowPlaces& place, std::span<hdf5::Writer* const> files,
+/// cells. Returns whether the source has none, in samples or labels.
+bool copy_rows(const DataFile& source, const RowPlaces& place, std::span<hdf5::Writer* const> files,
                std::span<const double> fill = {});
 
 /// Writes a folder of shard-*.h5, which appears only when all are whole.
