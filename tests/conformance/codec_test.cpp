@@ -51,5 +51,15 @@ TEST(Codecs, EachIsItsDefinition) {
   EXPECT_EQ(twice_decoded({Codec::Kind::top_k, 3}, Numbers(9), Precision::f32), Numbers(9));
 }
 
+TEST(Codecs, TheLargestAreFoundWhereASampleWouldMislead) {
+  for (std::size_t period = 2; period <= 64; ++period) {
+    Numbers values(100 * period);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = i % period == 0 ? 8 : 1;
+    const Numbers kept = twice_decoded({Codec::Kind::top_k, 150}, values, Precision::f32);
+    EXPECT_EQ(std::ranges::count(kept, 16), 100) << period;
+    EXPECT_EQ(std::ranges::count(kept, 2), 50) << period;
+  }
+}
+
 }  // namespace
 }  // namespace dunlin::test

@@ -72,34 +72,65 @@ void add_signs(const Word* message, T scale, T* HWY_RESTRICT z, std::size_t size
   }
 }
 
-/// The bits of the k-th largest magnitude, which order as the magnitudes do. A histogram of their
-/// upper bits leaves few to select among.
+/// Calls visit(i, the bits of |zᵢ|) in order, for the elements whose bits lie in
+/// [least, least + span]. The bits order as the magnitudes do.
+template <class T, class Visit>
+HWY_INLINE void scan(const T* z, std::size_t size, Word least, Word span, const Visit& visit) {
+  constexpr std::size_t block = 16;
+  const auto bits = [z](std::size_t i) DUNLIN_INLINE { return float_bits(z[i]) & 0x7fffffff; };
+  std::size_t first = 0;
+  for (; first + block <= size; first += block) {
+    Word wanted = 0;
+#pragma omp simd reduction(| : wanted)
+    for (Word j = 0; j < block; ++j) wanted |= (bits(first + j) - least <= span ? Word{1} : 0) << j;
+    for (; wanted != 0; wanted &= wanted - 1) {
+      const std::size_t i = first + std::countr_zero(wanted);
+      visit(i, bits(i));
+    }
+  }
+  for (; first < size; ++first) {
+    if (bits(first) - least <= span) visit(first, bits(first));
+  }
+}
+
+/// Those of the k-th largest magnitude. A histogram of their upper bits leaves few to select among,
+/// and one of a sample spares it most elements.
 template <class T>
 Word kth_magnitude(const T* z, std::size_t size, std::size_t k, Word* few) {
   constexpr int shift = 19;
+  constexpr std::size_t stride = 61;
   std::array<Word, 1 << (31 - shift)> counts{};
-  for (std::size_t i = 0; i < size; ++i) ++counts[float_bits(std::abs(z[i])) >> shift];
-  Word bucket = counts.size() - 1;
-  for (; counts[bucket] < k; --bucket) k -= counts[bucket];
-  for (std::size_t i = 0, found = 0; found < counts[bucket]; ++i) {
-    few[found] = float_bits(std::abs(z[i]));
-    found += few[found] >> shift == bucket ? 1 : 0;
+  // The bucket of the rank-th largest, and how many lie above it.
+  const auto find = [&](std::size_t rank) {
+    Word bucket = counts.size() - 1;
+    std::size_t above = 0;
+    for (; bucket > 0 && above + counts[bucket] < rank; --bucket) above += counts[bucket];
+    return std::pair(bucket, above);
+  };
+  for (std::size_t i = 0; i < size; i += stride) ++counts[float_bits(std::abs(z[i])) >> shift];
+  for (const Word floor : {find(5 * k / 4 / stride + 16).first << shift, Word{0}}) {
+    counts = {};
+    scan(z, size, floor, 0x7fffffff - floor,
+         [&](std::size_t /*i*/, Word bits) { ++counts[bits >> shift]; });
+    if (find(k).first << shift >= floor) break;
   }
-  std::nth_element(few, few + k - 1, few + counts[bucket], std::greater());
-  return few[k - 1];
+  const auto [bucket, above] = find(k);
+  Word* end = few;
+  scan(z, size, bucket << shift, (1 << shift) - 1,
+       [&](std::size_t /*i*/, Word bits) { *end++ = bits; });
+  std::nth_element(few, few + (k - above - 1), end, std::greater());
+  return few[k - above - 1];
 }
 
 template <class T>
 void encode_largest(const T* z, std::size_t size, std::size_t kept, Word* message, Word* scratch) {
   const Word least = kth_magnitude(z, size, kept, scratch);
   std::size_t found = 0;
-  for (const bool ties : {false, true}) {
-    for (std::size_t i = 0; i < size && found < kept; ++i) {
-      const Word magnitude = float_bits(std::abs(z[i]));
-      message[found] = static_cast<Word>(i);
-      found += (ties ? magnitude == least : magnitude > least) ? 1 : 0;
-    }
-  }
+  std::size_t ties = 0;
+  scan(z, size, least, 0x7fffffff - least, [&](std::size_t i, Word bits) {
+    (bits > least ? message[found++] : scratch[ties++]) = static_cast<Word>(i);
+  });
+  std::copy_n(scratch, kept - found, message + found);
   for (std::size_t i = 0; i < kept; ++i) message[kept + i] = float_bits(z[message[i]]);
 }
 
