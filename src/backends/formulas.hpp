@@ -20,6 +20,16 @@ DUNLIN_ANY_DEVICE std::uint32_t nearest_bf16(std::uint32_t bits) {
   return (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
 }
 
+/// The pixel that an augmentation brings to (y, x), or `shape.pixels()` for one from outside.
+DUNLIN_ANY_DEVICE std::size_t source_pixel(Augmentation how, Shape shape, std::size_t y,
+                                           std::size_t x) {
+  // A position before the first wraps around, and so is outside too.
+  const std::size_t from_y = y - how.down;
+  const std::size_t from_x = (how.flip ? shape.width - 1 - x : x) - how.right;
+  const bool inside = from_y < shape.height && from_x < shape.width;
+  return inside ? from_y * shape.width + from_x : shape.pixels();
+}
+
 /// Turns a channel's sums over a batch into the coefficients that inlets and outlets apply.
 template <class T>
 class ChannelNorm {
@@ -37,9 +47,11 @@ class ChannelNorm {
     const double mean = sum / count_;
     const double excess = squares / count_ - mean * mean;
     const double variance = excess < 0 ? 0 : excess;
+    const T old_mean = running[c];
+    const T old_variance = running[channels_ + c];
     normalize(c, mean, variance);
-    follow(running[c], mean);
-    if (count_ > 1) follow(running[channels_ + c], variance * count_ / (count_ - 1));
+    running[c] = follow(old_mean, mean);
+    if (count_ > 1) running[channels_ + c] = follow(old_variance, variance * count_ / (count_ - 1));
   }
 
   DUNLIN_ANY_DEVICE void recall(std::size_t c, const T* known) const {
@@ -62,18 +74,20 @@ class ChannelNorm {
   }
 
  private:
-  static DUNLIN_ANY_DEVICE void follow(T& old, double now) {
+  static DUNLIN_ANY_DEVICE T follow(T old, double now) {
     constexpr double momentum = 0.1;
-    old += static_cast<T>(momentum * (now - old));
+    return old + static_cast<T>(momentum * (now - old));
   }
 
   DUNLIN_ANY_DEVICE void normalize(std::size_t c, double mean, double variance) const {
     constexpr double epsilon = 1e-5;
     const double inverse = 1 / std::sqrt(variance + epsilon);
+    const T gamma = gamma_[c];
+    const T beta = gamma_[channels_ + c];
     row(nn::Norm::mean)[c] = static_cast<T>(mean);
     row(nn::Norm::inverse_deviation)[c] = static_cast<T>(inverse);
-    row(nn::Norm::scale)[c] = static_cast<T>(gamma_[c] * inverse);
-    row(nn::Norm::shift)[c] = static_cast<T>(gamma_[channels_ + c] - mean * gamma_[c] * inverse);
+    row(nn::Norm::scale)[c] = static_cast<T>(gamma * inverse);
+    row(nn::Norm::shift)[c] = static_cast<T>(beta - mean * gamma * inverse);
   }
 
   T* coefficients_;

@@ -239,6 +239,18 @@ TEST(Network, ASecondPartOfABatchAddsToTheSubgradient) {
   EXPECT_LT(relative_error(trial.g.to_host(), twice), 1e-6);
 }
 
+TEST(Network, BatchesAreScaledMovedAndMirrored) {
+  const Samples images{{2, 3, 1}, std::vector<std::uint8_t>{0, 0, 0, 0, 0, 0, 3, 5, 7, 9, 11, 13}};
+  const std::vector<std::size_t> rows{1, 1, 1};
+  const std::vector<Augmentation> moves{{0, 0, true}, {1, 0, false}, {0, -1, false}};
+  Trial same({Convolution{1, 1, 1, false}}, images.shape, 3);
+  same.x.write(Numbers{1});
+  same.model.forward(same.x, {Inputs(images, {{1}, {2}}), rows, moves}, same.outputs);
+  const double black = -0.5;
+  EXPECT_EQ(same.outputs,
+            (Numbers{3, 2, 1, 6, 5, 4, black, black, black, 1, 2, 3, 2, 3, black, 5, 6, black}));
+}
+
 TEST(Network, BatchNormKeepsRunningStatisticsAndPredictsWithThem) {
   Trial trial({BatchNorm{}}, {}, 2);
   const Numbers& z = std::get<Numbers>(trial.samples.values);
