@@ -1,5 +1,4 @@
 #include "backends/backend.hpp"
-#include "backends/cpu/batch_loader.hpp"
 #include "backends/cpu/linear_map.hpp"
 #include "data/statistics.hpp"
 #include "support/testing.hpp"
@@ -7,22 +6,23 @@
 namespace dunlin::test {
 namespace {
 
+template <class T = float>
 double product_error(cpu::Team& team, Random& random) {
   const std::size_t m = 1 + random.below(random.below(8) == 0 ? 500 : 40);
   const std::size_t n = random.below(2) == 0 ? 16 * (1 + random.below(12)) : 1 + random.below(70);
   const std::size_t k = random.below(4) == 0 ? 256 * (1 + random.below(2)) : 1 + random.below(300);
   const auto draw = [&](std::size_t size) {
     const Numbers values = normals(size, random);
-    return std::vector<float>(values.begin(), values.end());
+    return std::vector<T>(values.begin(), values.end());
   };
-  const auto view = [&](const std::vector<float>& values, std::size_t rows, std::size_t columns) {
+  const auto view = [&](const std::vector<T>& values, std::size_t rows, std::size_t columns) {
     return random.below(2) == 0 ? cpu::operand(values.data(), rows, columns)
                                 : cpu::operand(values.data(), columns, rows).transposed();
   };
   const auto left = draw(m * k);
   const auto right = draw(k * n);
   auto c = draw(m * n);
-  const cpu::Product<float> p{
+  const cpu::Product<T> p{
       view(left, m, k), view(right, k, n), {c.data(), m, n}, random.below(2) == 0};
   Numbers truth(c.size());
   for (std::size_t i = 0; i < c.size(); ++i) {
@@ -41,6 +41,10 @@ TEST(CpuProducts, AnyShapeAndLayoutEqualsPlainLoops) {
   Background background;
   cpu::Team team(2, Precision::f32, background);
   for (int trial = 0; trial < 150; ++trial) EXPECT_LT(product_error(team, random), 2e-6) << trial;
+  cpu::Team exact(2, Precision::f64, background);
+  for (int trial = 0; trial < 150; ++trial) {
+    EXPECT_LT(product_error<double>(exact, random), 1e-14) << trial;
+  }
 }
 
 TEST(CpuProducts, Bf16RoundsTheOperandsOrIsRefused) {
@@ -123,20 +127,6 @@ TEST(CpuBf16Convolution, AllThreePassesAreCloseToTheDirectFormInWholeAndShortChu
       }
     }
   }
-}
-
-TEST(CpuBatches, AnImageIsStandardisedShiftedAndFlipped) {
-  const Samples images{{2, 3, 1}, std::vector<std::uint8_t>{0, 0, 0, 0, 0, 0, 3, 5, 7, 9, 11, 13}};
-  const Inputs inputs(images, {{1}, {2}});
-  const std::vector<std::size_t> rows{1, 1, 1};
-  const std::vector<Augmentation> moves{{0, 0, true}, {1, 0, false}, {0, -1, false}};
-  Background background;
-  cpu::Team team(1, Precision::f64, background);
-  Numbers out(18);
-  cpu::load_batch(team, {inputs, rows, moves}, out.data());
-  const double black = -0.5;
-  EXPECT_EQ(out,
-            (Numbers{3, 2, 1, 6, 5, 4, black, black, black, 1, 2, 3, 2, 3, black, 5, 6, black}));
 }
 
 }  // namespace

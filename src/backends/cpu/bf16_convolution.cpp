@@ -138,7 +138,7 @@ class Bf16Convolution final : public LinearMap<float> {
 
   const void* rounded(const float* values, Shape shape, std::size_t count, void* space) const {
     auto* bits = static_cast<std::uint16_t*>(space);
-    product_kernels().round_to_bf16(operand(values, count, shape.size()), bits);
+    product_kernels<float>().round_to_bf16(operand(values, count, shape.size()), bits);
     std::fill(bits + count * shape.size(), bits + size(shape), 0);
     return bits;
   }

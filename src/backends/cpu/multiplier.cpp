@@ -9,7 +9,7 @@ namespace {
 
 Matrix<const std::uint16_t> rounded(Matrix<const float> m, std::uint16_t* copy) {
   if (m.column_step != 1) return rounded(m.transposed(), copy).transposed();
-  product_kernels().round_to_bf16(m, copy);
+  product_kernels<float>().round_to_bf16(m, copy);
   return {copy, m.rows, m.columns};
 }
 
@@ -29,12 +29,19 @@ void Multiplier::multiply_in_convolution(const Product<float>& product) {
 }
 
 void Multiplier::multiply_unrounded(const Product<float>& product) {
-  const ProductKernels& kernels = product_kernels();
-  if (!kernels.suits(product)) return onednn_.multiply(product);
-  kernels.multiply(product, copies_.array<float>(ProductKernels::workspace_size), lookahead_);
+  if (!multiply_in_tiles(product)) onednn_.multiply(product);
+}
+
+template <class T>
+bool Multiplier::multiply_in_tiles(const Product<T>& product) {
+  const ProductKernels<T>& kernels = product_kernels<T>();
+  if (!kernels.suits(product)) return false;
+  kernels.multiply(product, copies_.array<T>(ProductKernels<T>::workspace_size), lookahead_);
+  return true;
 }
 
 void Multiplier::multiply(const Product<double>& product) {
+  if (multiply_in_tiles(product)) return;
   const auto& [a, b, c, add] = product;
   const auto size = [](std::size_t value) { return static_cast<blasint>(value); };
   const auto by_rows = [](Matrix<const double> m) {

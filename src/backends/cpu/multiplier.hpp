@@ -16,14 +16,14 @@ class Multiplier {
 
   /// In bf16 this rounds the operands first.
   void multiply(const Product<float>& product);
-  static void multiply(const Product<double>& product);
+  void multiply(const Product<double>& product);
 
   void multiply_unrounded(const Product<float>& product);
 
   /// Unrounded too, and it may pair terms. Terms that are all zero then need not sum to zero,
   /// which matters to a dense layer under DSignSGD and not to a sum over many pixels.
   void multiply_in_convolution(const Product<float>& product);
-  static void multiply_in_convolution(const Product<double>& product) { multiply(product); }
+  void multiply_in_convolution(const Product<double>& product) { multiply(product); }
 
   /// For copies of operands, during one product.
   Scratch& copies() { return copies_; }
@@ -31,6 +31,10 @@ class Multiplier {
   Lookahead& lookahead() { return lookahead_; }
 
  private:
+  /// False if the product does not suit that kernel.
+  template <class T>
+  bool multiply_in_tiles(const Product<T>& product);
+
   Precision precision_;
   OneDnn onednn_;
   Scratch copies_;
