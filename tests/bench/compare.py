@@ -79,7 +79,7 @@ def make_cases(inputs: Path, out: Path) -> dict[str, tuple[Contender, list[Conte
 
     def add_step(name: str, model: str, data: Path, steps: int, more: str = "") -> None:
         options = f"--model {model} --steps {steps} --step-size 0.01 {more}"
-        modes = [""] if model == "mlp" else ["", "--compile"]
+        modes = [""] if model in ("linear", "mlp") else ["", "--compile"]
         cases[name] = (partial(dunlin_step, options, data, out),
                        [partial(torch_step, f"{options} {mode}", data) for mode in modes])
 
@@ -92,9 +92,23 @@ def make_cases(inputs: Path, out: Path) -> dict[str, tuple[Contender, list[Conte
         add_step(f"method-{method}", "mlp", fashion, 400, f"--method {method}")
     for model, steps in (("mlp", 200), ("cnn", 40), ("resnet20", 12)):
         add_step(f"odd-{model}", model, odd, steps, "--batch 50")
+    for model in ("resnet18", "resnet50"):
+        add_step(f"odd-{model}", model, odd, 5, "--batch 21")
+    add_step("odd-linear", "linear", odd, 1000, "--batch 50")
+    add_step("odd-tiny-mlp", "mlp", fashion, 2000, "--hidden 10 10 --batch 7")
+    add_step("odd-wide-mlp", "mlp", fashion, 20, "--hidden 3000 3000 --batch 77")
+    add_step("odd-large-batch", "mlp", fashion, 30, "--hidden 500 500 --batch 3001")
     if "avx512_bf16" in Path("/proc/cpuinfo").read_text():
         for model, data, steps in models:
             add_step(f"bf16-{model}", model, data, steps, "--precision bf16")
+    # Each of these stands beside Dunlin's own plain DSGD.
+    plain = "--model mlp --steps 400 --step-size 0.001"
+    for choice in ["method all-reduce", "method qg-momentum", "method exact-diffusion", "method push-sum",
+                   "method adam", "compress bf16", "compress sign", "compress top-k:0.01", "topology one-peer",
+                   "topology erdos-renyi:0.9 --time-varying", "rounds 3 --chebyshev", "augment",
+                   "weight-decay 1e-4 --l1 1e-5", "precision f64"]:
+        cases[f"option --{choice}"] = (partial(dunlin_step, f"{plain} --{choice}", fashion, out),
+                                       [partial(dunlin_step, plain, fashion, out)])
     for model, data, steps in models:
         options = f"--model {model} --steps {steps} --step-size 0.01"
         cases[f"threads-{model}"] = (partial(dunlin_step, options, data, out, ranks=1),
@@ -111,7 +125,7 @@ def compare(name: str, ours: Contender, theirs: list[Contender], rounds: int) ->
                     for runs in zip(*turns, strict=True))
     seconds, memory = min(m.seconds for m in others), min(m.memory for m in others)
     row = f"| {name} | {1e3 * own.seconds:.4g} | {1e3 * seconds:.4g} | {seconds / own.seconds:.2f} |"
-    if memory == 0 or name.startswith("threads"):
+    if memory == 0 or name.startswith(("threads", "option")):
         return row + " | | |"
     return row + f" {own.memory / 1e6:.0f} | {memory / 1e6:.0f} | {own.memory / memory:.2f} |"
 

@@ -10,6 +10,7 @@
 #   tests/bench/run.sh denoising [large]         beside the overlapping DCT; it needs GNU time
 #   tests/bench/run.sh prediction [MODEL...]     checks and times predict beside PyTorch
 #   tests/bench/run.sh sparse                    a million features, beside SciPy and scikit-learn
+#   tests/bench/run.sh commands [CASE...]        whole commands at two sizes; it needs GNU time
 #   tests/bench/run.sh tables                    CSV import beside numpy.loadtxt; it needs GNU time
 #
 # It needs micromamba, for the peers' Python, and Debian's dataset-fashion-mnist.
@@ -24,7 +25,7 @@ if [[ ${1:-} == interfaces ]]; then
   on_this_machine 2 --bind-to core "$root/build/release/tests/capi/interfaces-bench"
   exit
 fi
-build release --target dunlin-dsgd dunlin-dmsp dunlin-data gossip-bench >&2
+build release --target dunlin-dsgd dunlin-dmsp dunlin-data dunlin-graph dunlin-report gossip-bench >&2
 if [[ ${1:-} == gossip ]]; then
   on_this_machine 2 --bind-to core "$root/build/release/tests/gossip-bench"
   exit
@@ -41,6 +42,8 @@ elif [[ ${1:-} == dictionaries ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/dictionaries.py" "$inputs" "${@:2}"
 elif [[ ${1:-} == sparse ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/sparse.py" "$inputs"
+elif [[ ${1:-} == commands ]]; then
+  exec "$DUNLIN_PEERS/bin/python" "$here/commands.py" "${@:2}"
 elif [[ ${1:-} == tables ]]; then
   exec "$DUNLIN_PEERS/bin/python" "$here/tables.py"
 elif [[ ${1:-} == denoising ]]; then

@@ -47,6 +47,26 @@ TEST(Vectors, PenaltiesTouchOnlyTheirRange) {
   EXPECT_THAT(g.to_host(), ElementsAre(3, -5.5, -1, 3));
 }
 
+TEST(Vectors, PenaltiesTakeAnyNumberOfRangesInAnyOrder) {
+  const auto device = device_under_test(Precision::f64);
+  Random random = seeded(13);
+  const Numbers x = normals(3000, random);
+  std::vector<Range> ranges;
+  for (std::size_t i = 0; i < 150; ++i) ranges.push_back({20 * i, random.below(21)});
+  ranges.insert(ranges.end(), {{5, 1000}, {0, 10}});
+  Numbers truth(x.size());
+  double value = 0;
+  for (const Range range : ranges) {
+    for (std::size_t i = range.first; i < range.end(); ++i) {
+      truth[i] += 2 * x[i];
+      value += x[i] * x[i];
+    }
+  }
+  Vector g(*device, x.size());
+  EXPECT_NEAR(device->add_penalties(filled(*device, x), ranges, {.l2 = 2}, g), value, 1e-9);
+  EXPECT_LT(relative_error(g.to_host(), truth), 1e-15);
+}
+
 TEST(Vectors, StartAsZerosAndKeepWhatIsWrittenAnywhere) {
   const auto device = device_under_test(Precision::f64);
   Random random = seeded(11);

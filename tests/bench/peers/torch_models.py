@@ -25,11 +25,13 @@ class Residual(nn.Module):
         return self.body(x).add_(self.skip(x)).relu_()
 
 
-def build(name: str, side: int, channels: int, classes: int) -> nn.Module:
+def build(name: str, side: int, channels: int, classes: int, hidden: int = 256) -> nn.Module:
     relu = nn.ReLU(inplace=True)
+    if name == "linear":
+        return nn.Sequential(nn.Flatten(), nn.Linear(side * side * channels, classes))
     if name == "mlp":
-        return nn.Sequential(nn.Flatten(), nn.Linear(side * side * channels, 256), relu,
-                             nn.Linear(256, 256), relu, nn.Linear(256, classes))
+        return nn.Sequential(nn.Flatten(), nn.Linear(side * side * channels, hidden), relu,
+                             nn.Linear(hidden, hidden), relu, nn.Linear(hidden, classes))
     if name == "cnn":
         return nn.Sequential(nn.Conv2d(channels, 32, 3, 1, 1), relu, nn.MaxPool2d(2),
                              nn.Conv2d(32, 64, 3, 1, 1), relu, nn.MaxPool2d(2), nn.Flatten(),
