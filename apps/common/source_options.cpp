@@ -27,6 +27,13 @@ Options source_options(ImportRequest& r) {
 Options staging_options(ImportRequest& r) {
   Options options = source_options(r);
   std::erase_if(options, [](const Option& option) { return option.name == "missing"; });
+  for (Option& option : options) {
+    // The training data has decided the kinds of the columns, and a training table also their
+    // choice.
+    if (option.name == "categorical") option.help.clear();
+    if (option.name == "ignore" || option.name == "keep")
+      option.help += ", unless the run learned from a table";
+  }
   options.push_back(option("missing", "mean|zero", "what fills missing cells", r.missing));
   return options;
 }

@@ -42,6 +42,7 @@ void declare(CLI::App& parser, const Option& option, Settings& given) {
   using Policy = CLI::MultiOptionPolicy;
   parser.add_option_function<std::string>(named ? dashed : option.name, store, help)
       ->type_name(option.placeholder)
+      ->group(option.help.empty() ? "" : "Options")
       ->multi_option_policy(option.placeholder.ends_with(",...") ? Policy::Join
                             : named                              ? Policy::TakeLast
                                                                  : Policy::Throw);
@@ -56,6 +57,21 @@ Settings read_with(CLI::App& parser, const Options& options, Input input) {
   return given;
 }
 
+/// CLI11 would list the words that it does not know from last to first.
+std::string complaint(const CLI::App& parser, const CLI::ParseError& error) {
+  if (dynamic_cast<const CLI::ExtrasError*>(&error) == nullptr) return error.what();
+  const std::vector<std::string> words = parser.remaining();
+  std::string text = fmt::format("not expected: {}", fmt::join(words, " "));
+  for (const std::string& word : words) {
+    const std::string name = word.substr(0, word.find('='));
+    if (name != "--out" && name != "--output") continue;
+    const char* other = name == "--out" ? "--output" : "--out";
+    if (parser.get_option_no_throw(other) != nullptr)
+      return fmt::format("{} (here it is {})", text, other);
+  }
+  return text;
+}
+
 }  // namespace
 
 Settings read_arguments(const Arguments& arguments, const Options& options) {
@@ -66,7 +82,7 @@ Settings read_arguments(const Arguments& arguments, const Options& options) {
   } catch (const CLI::CallForHelp&) {
     throw Answer(parser.help());
   } catch (const CLI::ParseError& error) {
-    refuse("{}; see {} --help", error.what(), arguments.command);
+    refuse("{}; see {} --help", complaint(parser, error), arguments.command);
   }
 }
 
@@ -79,7 +95,7 @@ void apply_line(const std::string& function, const std::string& line, const Opti
   } catch (const CLI::ParseError& error) {
     std::vector<std::string_view> names;
     for (const Option& option : options) names.push_back(option.name);
-    refuse("{}; {} takes --{}", error.what(), function, fmt::join(names, ", --"));
+    refuse("{}; {} takes --{}", complaint(parser, error), function, fmt::join(names, ", --"));
   }
 }
 

@@ -21,7 +21,7 @@ struct Option {
 
   std::string name;
   std::string placeholder;
-  std::string help;
+  std::string help;  ///< empty for an option that --help leaves out
   std::function<void(const std::string&)> set;
   /// Nothing if the option is unset.
   std::function<std::optional<Setting>()> get;

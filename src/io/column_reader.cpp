@@ -153,17 +153,20 @@ double ColumnReader::read(std::string_view cell) {
   }
   if (column_.kind == Column::Kind::number) return read_number(cell);
   if (const auto days = read_date(cell, pattern_)) return *days;
-  refuse("{} is not a date like the others; correct it, or --ignore the column", excerpt(cell));
+  refuse("{} is not a date like the others; correct it, or {}", excerpt(cell),
+         conventions_.fixed_columns ? "count it as missing with --na" : "--ignore the column");
 }
 
 double ColumnReader::read_number(std::string_view cell) const {
   const auto quantity = read_quantity(cell);
   const bool bare = quantity && quantity->unit.empty() && (unit_ != "%" || quantity->any() == 0);
   if (!quantity || (quantity->unit != unit_ && !bare)) {
-    refuse(
-        "{} is not a finite number{}; correct it, count it as missing with --na, or give the "
-        "column to --categorical or --ignore",
-        excerpt(cell), unit_.empty() ? "" : " in " + excerpt(unit_));
+    if (!tidy_text(cell)) refuse("it is not UTF-8 text; {}", save_as_utf8);
+    refuse("{} is not a finite number{}; correct it, {}", excerpt(cell),
+           unit_.empty() ? "" : " in " + excerpt(unit_),
+           conventions_.fixed_columns
+               ? "or count it as missing with --na"
+               : "count it as missing with --na, or give the column to --categorical or --ignore");
   }
   const auto& [with_point, with_comma, unit] = *quantity;
   if (decimal_ != 0) {
@@ -180,7 +183,11 @@ double ColumnReader::read_number(std::string_view cell) const {
 double ColumnReader::read_text(std::string_view cell) {
   Spellings::Use* use = overflowed_ ? nullptr : spellings_.find(cell);
   if (use == nullptr) {
-    if (overflowed_ || is_missing(cell, false)) return NAN;
+    if (overflowed_ || is_missing(cell, false)) {
+      if (cell == "NA" && std::ranges::count(conventions_.missing_words, cell) == 0)
+        doubts_na_ = role_ != Role::known;
+      return NAN;
+    }
     const bool guessed = role_ == Role::feature;
     overflowed_ = cell.size() > most_category_bytes ||
                   spellings_.size() == (guessed ? most_guessed_categories : most_categories);

@@ -13,6 +13,7 @@ struct Conventions {
   bool doubts_points = false;  ///< whether 1.234 may be a thousand and more
   std::string dates = {};      ///< dmy, mdy or unknown
   std::vector<std::string> missing_words = {};
+  bool fixed_columns = false;  ///< by a training table, so that the user cannot choose others
   std::size_t text_bytes = 0;  ///< that the categories of all columns hold so far
 
   char plain_decimal() const { return decimal != 0 || doubts_points ? decimal : '.'; }
@@ -44,6 +45,9 @@ class ColumnReader {
   const Spellings& spellings() const { return spellings_; }
   const std::string& unit() const { return unit_; }
 
+  /// Whether it took NA among texts for missing, though that may be North America.
+  bool doubts_na() const { return doubts_na_; }
+
   /// Whether its texts are names or notes rather than categories.
   bool is_free_text(std::size_t filled_cells) const;
 
@@ -60,6 +64,7 @@ class ColumnReader {
   Role role_;
   bool decided_ = false;
   bool overflowed_ = false;
+  bool doubts_na_ = false;
   char decimal_ = 0;
   std::string pattern_;
   std::string unit_;

@@ -28,46 +28,77 @@ struct RowList {
   }
 };
 
+/// Some of a table's columns, with their numbers of missing cells.
+struct GapList {
+  std::vector<std::string> names = {};
+  std::vector<std::size_t> counts = {};
+  std::vector<std::string> with_na = {};
+
+  /// False if the column has none.
+  bool add(const ParsedTable& table, const ParsedTable::Field& field) {
+    const std::size_t missing = table.rows.summary(field.place).missing;
+    if (missing == 0) return false;
+    names.push_back(table.columns.table[field.column].name);
+    counts.push_back(missing);
+    if (field.doubts_na) with_na.push_back(names.back());
+    return true;
+  }
+
+  std::string text() const { return excerpts(names, counts); }
+
+  std::string hint(std::string_view before) const {
+    if (with_na.empty()) return {};
+    return fmt::format(
+        "{}NA counts as missing in {}; if it is a category, such as North America, give the column "
+        "to --categorical",
+        before, excerpts(with_na));
+  }
+};
+
 /// The missing cells of a table, and what becomes of their rows.
 class Gaps {
  public:
   Gaps(ParsedTable& table, std::string rule, const ImportRequest& request)
       : rule_(std::move(rule)) {
     const Path& input = request.input;
-    std::vector<std::string> names;
-    const auto has_gaps = [&](const ParsedTable::Field& field) {
-      const bool any = table.rows.summary(field.place).missing > 0;
-      if (any) names.push_back(table.columns.table[field.column].name);
-      return any;
-    };
+    GapList all;
     for (const ParsedTable::Field& field : table.features) {
-      if (has_gaps(field)) places_.push_back(field.place);
+      if (all.add(table, field)) places_.push_back(field.place);
     }
-    if (table.label && !request.every_row && has_gaps(*table.label)) label_ = table.label->place;
-    if (names.empty()) return;
+    const std::string in_features = all.text();
+    GapList labels;
+    if (table.label && !request.every_row && all.add(table, *table.label)) {
+      label_ = table.label->place;
+      labels.add(table, *table.label);
+    }
+    if (all.names.empty()) return;
     table.rows.visit([&](Row row) {
       if (drops(row)) return dropped_.add(row);
       if (lacks_feature(row)) filled_.add(row);
     });
     if (rule_.empty()) {
-      refuse("{} has missing cells in {}, in {}; choose {}--missing mean or zero to fill the cells",
-             input.string(), dropped_.text(), excerpts(names),
-             request.every_row ? "" : "--missing drop to leave those rows out, or ");
+      refuse(
+          "{} has missing cells in {}, in {}; choose {}--missing mean or zero to fill the cells{}",
+          input.string(), dropped_.text(), all.text(),
+          request.every_row ? "" : "--missing drop to leave those rows out, or ", all.hint(". "));
     }
     if (dropped_.count == table.rows.rows()) {
       refuse(
           "every row of {} has a missing cell, in {}; --label, --no-label and --ignore choose "
-          "other columns",
-          input.string(), excerpts(names));
+          "other columns{}",
+          input.string(), all.text(), all.hint(". "));
     }
     if (dropped_.count > 0) {
-      table.remarks.push_back(fmt::format("left out {} with missing {}", dropped_.text(),
-                                          fills() ? "labels" : "cells"));
+      table.remarks.push_back(fmt::format("left out {} with missing {}, in {}", dropped_.text(),
+                                          fills() ? "labels" : "cells",
+                                          (fills() ? labels : all).text()));
     }
     if (filled_.count > 0) {
-      table.remarks.push_back(fmt::format("filled the missing cells of {} with {}", filled_.text(),
-                                          rule_ == "mean" ? "their column's mean" : "zero"));
+      table.remarks.push_back(
+          fmt::format("filled the missing cells of {} with {}, in {}", filled_.text(),
+                      rule_ == "mean" ? "their column's mean" : "zero", in_features));
     }
+    if (!all.with_na.empty()) table.remarks.push_back(all.hint(""));
   }
 
   bool fills() const { return rule_ == "mean" || rule_ == "zero"; }

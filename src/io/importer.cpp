@@ -3,6 +3,7 @@
 #include "base/choice.hpp"
 #include "io/image.hpp"
 #include "io/input_stream.hpp"
+#include "io/text.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -30,9 +31,8 @@ SourceFormat recognise(const Path& input) {
   if (start.starts_with(std::string(2, '\0'))) return {"IDX", import_idx, {"a second file"}};
   if (start.starts_with("PK\3\4") || std::ranges::count(start, '\0') > 1) {
     refuse(
-        "{} is not in a format that import reads (see --help); save a spreadsheet as CSV, and "
-        "text as UTF-8",
-        input.string());
+        "{} is not in a format that import reads (see --help); if it is a spreadsheet or text, {}",
+        input.string(), save_as_utf8);
   }
   if (looks_like_libsvm(input)) return {"LIBSVM", import_libsvm, {"--no-label"}};
   return {"a table",
@@ -79,6 +79,10 @@ Path rereadable(const Path& source, const Draft& copy) {
 }
 
 }  // namespace
+
+bool looks_like_table(const Path& input) {
+  return std::filesystem::is_regular_file(input) && recognise(input).import == import_table;
+}
 
 std::string missing_rule(const std::string& option) {
   if (option.empty()) return {};

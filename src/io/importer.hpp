@@ -47,6 +47,7 @@ std::string missing_rule(const std::string& option);
 
 /// CSV, with any separator.
 std::string import_table(const ImportRequest& request, hdf5::Writer& out);
+bool looks_like_table(const Path& input);
 
 /// Stays sparse.
 std::string import_libsvm(const ImportRequest& request, hdf5::Writer& out);
@@ -65,5 +66,8 @@ bool looks_like_cifar(const Path& input);
 
 /// PNG or JPEG images in a folder for each class, or without labels in one folder, or one image.
 std::string import_image_folders(const ImportRequest& request, hdf5::Writer& out);
+
+/// The file behind each of its rows.
+std::vector<Path> list_image_files(const ImportRequest& request);
 
 }  // namespace dunlin

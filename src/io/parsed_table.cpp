@@ -17,7 +17,8 @@ Conventions conventions_of(const ImportRequest& request, const TableLayout& layo
                            const TablePlan& plan) {
   Conventions conventions{.decimal_given = !request.decimal.empty(),
                           .doubts_points = layout.separator == ';',
-                          .missing_words = listed_words(plan.columns.na)};
+                          .missing_words = listed_words(plan.columns.na),
+                          .fixed_columns = plan.fixed};
   if (!request.dates.empty()) {
     conventions.dates =
         choose<std::string>("dates", request.dates, {{"dmy", "dmy"}, {"mdy", "mdy"}});
@@ -43,8 +44,10 @@ std::vector<ColumnReader> read_rows(const ImportRequest& request, TableLayout& l
                                     const TablePlan& plan, Conventions& conventions,
                                     ParsedTable& table) {
   const auto refuse_at = [&](const Error& error, std::size_t line, std::size_t place) {
-    refuse("{}, line {}, column {}: {}{}", request.input.string(), line,
-           excerpt(table.columns.table[plan.sources[place].column].name), error.what(),
+    const std::size_t k = plan.sources[place].column;
+    refuse("{}, line {}, column {}: {}{}{}", request.input.string(), line,
+           excerpt(table.columns.table[k].name), error.what(),
+           request.like && k == table.columns.label ? "; --no-label leaves the labels out" : "",
            line == layout.rows[0].line && layout.header.empty()
                ? fmt::format(" (--header {} takes it as a name)", line)
                : "");
@@ -94,7 +97,8 @@ ParsedTable::Field settle(ParsedTable& table, std::size_t k, std::size_t place,
   const RowStore::Summary& summary = table.rows.summary(place);
   const auto filled = static_cast<double>(table.rows.rows() - summary.missing);
   const std::size_t known = column.categories.size();
-  ParsedTable::Field field{k, place, reader.spellings().merge_into(column, table.remarks)};
+  ParsedTable::Field field{k, place, reader.spellings().merge_into(column, table.remarks),
+                           reader.doubts_na()};
   if (fixed && column.categories.size() > known) {
     const bool label = k == table.columns.label;
     table.remarks.push_back(

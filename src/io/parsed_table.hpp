@@ -12,6 +12,7 @@ struct ParsedTable {
     std::size_t column = 0;                    ///< in `columns.table`
     std::size_t place = 0;                     ///< in a stored row
     std::vector<std::size_t> categories = {};  ///< of its texts; past the last if unseen
+    bool doubts_na = false;                    ///< as its reader does
   };
 
   Columns columns;

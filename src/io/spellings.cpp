@@ -43,8 +43,7 @@ std::vector<std::size_t> Spellings::merge_into(Column& column,
   std::map<std::string, std::vector<Spelling>, NameOrder> groups;
   for (const auto& [raw, use] : uses_) {
     const auto text = tidy_text(raw);
-    if (!text)
-      refuse("the column {} is not UTF-8 text; save the file as that", excerpt(column.name));
+    if (!text) refuse("the column {} is not UTF-8 text; {}", excerpt(column.name), save_as_utf8);
     groups[value_key(*text)].push_back({*text, use});
   }
   std::unordered_map<std::string, std::size_t> known;

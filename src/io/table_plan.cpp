@@ -17,7 +17,7 @@ class ColumnNames {
   ColumnNames(const TableLayout& layout, std::string file) : file_(std::move(file)) {
     for (std::size_t j = 0; j < layout.width; ++j) {
       const auto given = tidy_text(layout.header.empty() ? "" : layout.header[j]);
-      if (!given) refuse("the header of {} is not UTF-8 text; save the file as that", file_);
+      if (!given) refuse("the header of {} is not UTF-8 text; {}", file_, save_as_utf8);
       std::string name = given->empty() ? fmt::format("column {}", j + 1) : *given;
       while (!exact_.emplace(name, j).second) name += fmt::format(" (column {})", j + 1);
       loose_.emplace(name_key(name), j);
@@ -143,7 +143,9 @@ std::vector<std::optional<std::size_t>> match_columns(const ImportRequest& reque
 TablePlan plan_like(const ImportRequest& request, const Columns& like, TableLayout& layout,
                     const ColumnNames& names) {
   if (!request.ignore.empty() || !request.categorical.empty() || !request.keep.empty()) {
-    refuse("--like decides the columns, so --ignore, --categorical and --keep do not apply");
+    refuse(
+        "the training table decides the columns, so --ignore, --categorical and --keep do not "
+        "apply; other columns are passed over, and --no-label leaves the labels out");
   }
   TablePlan plan{.columns = like, .fixed = true};
   auto cells = match_columns(request, like, layout, names);

@@ -54,11 +54,12 @@ std::string excerpt(std::string_view text) {
   return "'" + *shown + (size < text.size() ? "...'" : "'");
 }
 
-std::string excerpts(std::span<const std::string> texts) {
+std::string excerpts(std::span<const std::string> texts, std::span<const std::size_t> counts) {
   constexpr std::size_t most_listed = 12;
   std::string list;
-  for (const std::string& text : texts.first(std::min(texts.size(), most_listed))) {
-    list += (list.empty() ? "" : ", ") + excerpt(text);
+  for (std::size_t i = 0; i < std::min(texts.size(), most_listed); ++i) {
+    list += (i == 0 ? "" : ", ") + excerpt(texts[i]);
+    if (!counts.empty()) list += " (" + std::to_string(counts[i]) + ")";
   }
   if (texts.size() <= most_listed) return list;
   return list + " and " + std::to_string(texts.size() - most_listed) + " more";

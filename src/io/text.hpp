@@ -9,6 +9,9 @@ namespace dunlin {
 
 inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 
+inline constexpr std::string_view save_as_utf8 =
+    R"(save the file as UTF-8, which in Excel is the type "CSV UTF-8")";
+
 inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
@@ -44,7 +47,7 @@ std::string name_key(std::string_view text);
 /// The start of a user's text in quotes, fit for one line of a message.
 std::string excerpt(std::string_view text);
 
-/// The first few of a list.
-std::string excerpts(std::span<const std::string> texts);
+/// The first few of a list, each with its count if there are `counts`.
+std::string excerpts(std::span<const std::string> texts, std::span<const std::size_t> counts = {});
 
 }  // namespace dunlin

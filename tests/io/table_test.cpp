@@ -235,5 +235,26 @@ TEST_F(TextImport, Limits) {
   EXPECT_THAT(packed("1 1:1 #" + std::string(1 << 20, ' ') + "\n", 120), HasSubstr("500 times"));
 }
 
+TEST_F(TextImport, MissingCellsAreCountedByColumnAndNorthAmericaGetsAHint) {
+  const std::string table = "a,region,y\n1,EU,0\nNA,AS,1\n3,NA,0\n4,NA,1\n5,EU,\n";
+  const auto hint = HasSubstr("NA counts as missing in 'region';");
+  EXPECT_THAT(refusal(table), hint);
+  EXPECT_THAT(read(table, {.missing = "drop"}).report,
+              testing::AllOf(HasSubstr("cells, in 'a' (1), 'region' (2), 'y' (1)"), hint));
+  EXPECT_THAT(read(table, {.missing = "zero"}).report,
+              testing::AllOf(HasSubstr("labels, in 'y' (1)\n"),
+                             HasSubstr("zero, in 'a' (1), 'region' (2)\n")));
+  EXPECT_THAT(read(table, {.missing = "drop", .categorical = "region"}).report, testing::Not(hint));
+}
+
+TEST_F(TextImport, OtherEncodingsAreSentToExcelsUtf8) {
+  using namespace std::string_literals;
+  for (const std::string& text : {"a,b\n1,caf\xe9\n"s, "caf\xe9,b\n1,2\n"s,
+                                  "\xff\xfe"
+                                  "a\0,\0b\0"s}) {
+    EXPECT_THAT(refusal(text), HasSubstr("\"CSV UTF-8\""));
+  }
+}
+
 }  // namespace
 }  // namespace dunlin::test
