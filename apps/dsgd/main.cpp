@@ -10,6 +10,7 @@ int main(int argc, char** argv) {
          "mpirun -n 8 dunlin-dsgd train --data train.h5 --test test.h5 --model cnn --out runs/cnn",
          train},
         {"predict", "Writes a finished run's prediction for each sample.",
-         "dunlin-dsgd predict --run runs/cnn --data new.csv --output predictions.csv", predict}}},
+         "dunlin-dsgd predict --run runs/cnn --data photos --files --output predictions.csv",
+         predict}}},
       argc, argv);
 }

@@ -19,6 +19,7 @@ struct PredictCommand {
   /// How threads divide a product decides its rounding, and their number would follow the ranks'.
   AgentOptions agent{.precision = {}, .threads = 1};
   bool scores = false;
+  bool files = false;
   bool overwrite = false;
 
   Options options() {
@@ -28,6 +29,7 @@ struct PredictCommand {
         option("labels", "FILE", "their labels, if those are a file of their own", labels),
         option("output", "FILE", "the CSV file to write", output),
         flag("scores", "add a column for each class, with its probability or score", scores),
+        flag("files", "add the column file, with the path of each image", files),
         flag("overwrite", "replace --output if it exists", overwrite)};
     Options device = device_options(agent);
     std::erase_if(device, [](const Option& option) { return option.name == "seed"; });
@@ -52,6 +54,21 @@ void choose_datasets(const Path& config_file, ImportRequest& request) {
   if (file.has(x)) request.x = x;
   if (file.has(y) && request.y.empty() && request.labels.empty() && !request.no_label)
     request.y = y;
+}
+
+/// A table serves a model of images only if each row is an image's values.
+void stage(std::optional<StagedData>& data, const PredictCommand& command, Shape shape) {
+  try {
+    data.emplace(command.request, command.output);
+  } catch (const Error& error) {
+    if (error.status() != Status::bad_input || shape.pixels() == 1 ||
+        !looks_like_table(command.data))
+      throw;
+    refuse("{} is a table, and the model takes images of {}, or rows of their {} values: {}",
+           command.data, to_string(shape), shape.size(), error.what());
+  }
+  if (command.files && data->images().empty())
+    refuse("--files needs an image or a folder of images, and {} is neither", command.data);
 }
 
 void print_summary(const std::string& output, const Metrics& summary) {
@@ -92,11 +109,11 @@ void predict(const Arguments& arguments) {
     request.like =
         read_columns(hdf5::Reader(result)).value_or(Columns{.features = run.result.shape.size()});
     choose_datasets(config, request);
-    data.emplace(request, command.output);
+    stage(data, command, run.result.shape);
     if (data->source().path == command.data) require_same_columns(result, command.data);
     const bool classifies = !run.result.coding.classes.empty();
     out.emplace(command.output, classifies ? run.result.label_names : std::vector<std::string>(),
-                scores);
+                scores, command.files ? data->images() : std::vector<Path>());
   });
   const Metrics summary =
       predict_files(agent, run, shared_source(comm, data ? data->source() : DataSource{}),

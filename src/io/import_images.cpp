@@ -124,6 +124,10 @@ void write_images(const std::vector<Path>& images, Shape shape, hdf5::Writer& ou
 
 }  // namespace
 
+std::vector<Path> list_image_files(const ImportRequest& request) {
+  return list_images(request).images;
+}
+
 std::string import_image_folders(const ImportRequest& request, hdf5::Writer& out) {
   const Listing listing = list_images(request);
   auto [shape, deep, no_values] = common_form(listing.images);

@@ -31,14 +31,16 @@ std::string label_text(double label, std::span<const std::string> names) {
 }
 
 PredictionsFile::PredictionsFile(const Path& path, std::vector<std::string> label_names,
-                                 const std::vector<std::string>& scores)
+                                 const std::vector<std::string>& scores, std::vector<Path> files)
     : draft_(path),
       file_(draft_.path(), std::ios::binary),
       label_names_(std::move(label_names)),
-      width_(1 + scores.size()) {
+      width_(1 + scores.size()),
+      files_(std::move(files)) {
   for (std::string& name : label_names_) name = csv_cell(name);
   file_ << "prediction";
   for (const std::string& name : scores) file_ << ',' << csv_cell(name);
+  if (!files_.empty()) file_ << ",file";
   if (!(file_ << '\n')) cannot_write(path);
 }
 
@@ -49,6 +51,7 @@ void PredictionsFile::append(std::span<const double> rows) {
     for (const double score : rows.subspan(1, width_ - 1)) {
       fmt::format_to(std::back_inserter(text), ",{}", static_cast<float>(score));
     }
+    if (!files_.empty()) text += ',' + csv_cell(files_.at(rows_++).string());
     text += '\n';
   }
   if (!(file_ << text)) cannot_write(draft_.target());

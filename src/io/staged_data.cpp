@@ -26,6 +26,8 @@ StagedData::StagedData(ImportRequest request, const Path& output) : source_{requ
     remarks_ = import_dataset(request, copy_.emplace(output.string() + ".h5"));
     remarks_.erase(0, remarks_.find('\n'));
     source_.path = copy_->close().path();
+    const std::optional<Columns> columns = read_columns(hdf5::Reader(source_.path));
+    if (columns && columns->bits && !is_dataset(request.input)) images_ = list_image_files(request);
   }
   if (source_.y.empty()) return;
   source_ = with_labels_if_any(source_, hdf5::Reader(list_data_files(source_.path)[0]));

@@ -21,10 +21,14 @@ class StagedData {
   /// What the import had to say beyond its first line.
   const std::string& remarks() const { return remarks_; }
 
+  /// The file behind each row, if the source is an image or a folder of them.
+  const std::vector<Path>& images() const { return images_; }
+
  private:
   std::optional<hdf5::Writer> copy_;
   DataSource source_;
   std::string remarks_;
+  std::vector<Path> images_;
 };
 
 }  // namespace dunlin

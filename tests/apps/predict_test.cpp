@@ -1,3 +1,4 @@
+#include "io/png_writer.hpp"
 #include "support/commands.hpp"
 
 #include <fmt/format.h>
@@ -217,6 +218,37 @@ TEST_F(Predict, TheResultNamesEachLayersTensors) {
   EXPECT_LT(std::filesystem::file_size(folder / "run/result.h5"), 5 * parameters.size());
   EXPECT_THAT(read_file(DUNLIN_ROOT "/docs/prediction.md"),
               HasSubstr(read_file(DUNLIN_ROOT "/tests/bench/load_dunlin.py")));
+}
+
+TEST_F(Predict, ImagesCanBeTracedToTheirFiles) {
+  succeed("mkdir -p =set/dark =set/light");
+  write_png(folder / "=set/dark/a,b.png", {{1, 2, 1}, false, {0, 10}});
+  write_png(folder / "=set/light/c.png", {{1, 2, 1}, false, {250, 240}});
+  succeed("dunlin-data import =set --out data.h5");
+  succeed("dunlin-dsgd train --data data.h5 --model linear --steps 50 --out run");
+  EXPECT_THAT(predicted("=set"), ElementsAre("prediction", "dark", "light"));
+  EXPECT_THAT(
+      predicted("=set --files", 2),
+      ElementsAre("prediction,file", "dark,\"'=set/dark/a,b.png\"", "light,'=set/light/c.png"));
+  EXPECT_THAT(message(predict + "data.h5 --files --overwrite"), HasSubstr("--files needs"));
+  write_file(folder / "t.csv", "a,b,c,d\n1,2,3,4\n");
+  EXPECT_THAT(message(predict + "t.csv --overwrite"),
+              HasSubstr("a table, and the model takes images"));
+}
+
+TEST_F(Predict, ItAdvisesOnlyWhatItAccepts) {
+  using testing::Not;
+  train_on("t.csv", "a,price\n1,2\n2,4\n3,6\n", "--loss squared --steps 5");
+  write_file(folder / "new.csv", "a,price\n1,TBD\n");
+  EXPECT_THAT(message(predict + "new.csv"),
+              AllOf(HasSubstr("--no-label"), Not(HasSubstr("--ignore"))));
+  EXPECT_THAT(message(predict + "new.csv --ignore price"),
+              AllOf(HasSubstr("--no-label"), Not(HasSubstr("--like"))));
+  EXPECT_EQ(predicted("new.csv --no-label").size(), 2);
+  EXPECT_THAT(succeed("dunlin-dsgd predict --help"), Not(HasSubstr("--categorical")));
+  EXPECT_THAT(message("dunlin-dsgd predict --out o.csv"),
+              HasSubstr("not expected: --out o.csv (here it is --output)"));
+  EXPECT_THAT(message("dunlin-data import t.csv --output=o.h5"), HasSubstr("(here it is --out)"));
 }
 
 }  // namespace
