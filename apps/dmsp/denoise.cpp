@@ -3,6 +3,7 @@
 #include "api/option_tables.hpp"
 #include "common/launch.hpp"
 #include "dmsp/commands.hpp"
+#include "io/exif.hpp"
 #include "io/image.hpp"
 #include "io/png_writer.hpp"
 
@@ -34,9 +35,15 @@ void denoise_image(const Arguments& arguments) {
   comm.on_root([&] { prepare_output(output, overwrite, {input}); });
   const DenoiseResult result = denoise(agent, std::move(image), sigma);
   comm.on_root([&] {
-    write_png(output, result.image);
+    write_png(output, result.image, read_exif(input));
     fmt::print("{}: {}, denoised at sigma {:.4g}{}\n", output, to_string(result.image.shape),
                result.sigma, sigma ? "" : " (estimated)");
+    if (const double estimate = result.estimated_sigma.value_or(0); estimate > 8 * result.sigma) {
+      fmt::print(stderr,
+                 "The noise looks like {:.0f}, far above --sigma {}. That is in the file's own "
+                 "values, which in 16 bits go up to 65535.\n",
+                 estimate, result.sigma);
+    }
   });
 }
 

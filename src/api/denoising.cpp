@@ -35,6 +35,7 @@ class Denoiser {
     sum_.emplace(comm(), agent.gossip(), *exact_);
   }
 
+  bool shows_noise() const { return can_estimate_noise(grid_); }
   double noise() { return comm().mean(estimate_noise(*sum_, grid_, sampled(*noisy_), white_)); }
 
   /// This agent's rows.
@@ -192,11 +193,13 @@ DenoiseResult denoise(Agent& agent, Image noisy, std::optional<double> sigma) {
   const std::size_t copies = reduce_to_grey(noisy) ? 3 : 1;
   std::optional<Denoiser> denoiser(std::in_place, agent, noisy);
   noisy.values = std::vector<std::uint16_t>();
-  if (!sigma) sigma = denoiser->noise();
+  std::optional<double> estimate;
+  if (!sigma || (noisy.deep && denoiser->shows_noise())) estimate = denoiser->noise();
+  if (!sigma) sigma = estimate;
   const std::vector<std::uint16_t> own = denoiser->run(std::max(*sigma, least_sigma));
   denoiser.reset();
   gather_rows(agent.comm(), own, copies, noisy);
-  return {std::move(noisy), *sigma};
+  return {std::move(noisy), *sigma, estimate};
 }
 
 }  // namespace dunlin

@@ -28,11 +28,15 @@ double deviation_in(const Matrix& covariance) {
 
 }  // namespace
 
+bool can_estimate_noise(const PatchGrid& grid) {
+  return grid.side >= 4 && grid.rows() * grid.columns() >= 16 * grid.side * grid.side;
+}
+
 // Where the share q of a normal variable is clipped, its deviation is about 1 − 0.83q of what it
 // was.
 double estimate_noise(GossipSum& sum, const PatchGrid& grid, const Floats& patches, double white) {
   const auto n = static_cast<Eigen::Index>(grid.side * grid.side);
-  if (grid.side < 4 || grid.rows() * grid.columns() < 16 * grid.side * grid.side) {
+  if (!can_estimate_noise(grid)) {
     refuse("an image of {} is too small to estimate its noise; give --sigma",
            to_string(grid.image));
   }

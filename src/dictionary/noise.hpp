@@ -5,6 +5,9 @@
 
 namespace dunlin::dictionary {
 
+/// False for an image that is too small.
+bool can_estimate_noise(const PatchGrid& grid);
+
 /// Collective. The deviation of white noise in the agents' patches, whose values were clipped to
 /// [0, white].
 double estimate_noise(GossipSum& sum, const PatchGrid& grid, const Floats& patches, double white);

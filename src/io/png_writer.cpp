@@ -9,7 +9,7 @@ namespace {
 
 /// libpng leaves by longjmp on an error, so nothing here has a destructor. Its simplified functions
 /// would take 16-bit values for linear ones.
-bool encode(const Image& image, std::FILE* file, png_bytep row) {
+bool encode(const Image& image, std::string_view exif, std::FILE* file, png_bytep row) {
   const auto quiet = [](png_structp png, png_const_charp /*message*/) { png_longjmp(png, 1); };
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, quiet, nullptr);
   png_infop info = png_create_info_struct(png);
@@ -23,6 +23,10 @@ bool encode(const Image& image, std::FILE* file, png_bytep row) {
                image.shape.channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
                PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_write_info(png, info);
+  if (!exif.empty()) {
+    png_write_chunk(png, reinterpret_cast<png_const_bytep>("eXIf"),
+                    reinterpret_cast<png_const_bytep>(exif.data()), exif.size());
+  }
   const std::size_t length = image.shape.width * image.shape.channels;
   for (std::size_t first = 0; first < image.values.size(); first += length) {
     png_bytep out = row;
@@ -39,12 +43,12 @@ bool encode(const Image& image, std::FILE* file, png_bytep row) {
 
 }  // namespace
 
-void write_png(const Path& path, const Image& image) {
+void write_png(const Path& path, const Image& image, std::string_view exif) {
   Draft draft(path);
   std::vector<png_byte> row(2 * image.shape.width * image.shape.channels);
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(draft.path().c_str(), "wbe"),
                                                        std::fclose);
-  if (!file || !encode(image, file.get(), row.data()) || std::fclose(file.release()) != 0) {
+  if (!file || !encode(image, exif, file.get(), row.data()) || std::fclose(file.release()) != 0) {
     cannot_write(path);
   }
   draft.commit();

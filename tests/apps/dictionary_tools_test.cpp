@@ -1,6 +1,9 @@
+#include "io/exif.hpp"
 #include "io/image.hpp"
 #include "io/png_writer.hpp"
 #include "support/commands.hpp"
+
+#include <turbojpeg.h>
 
 namespace dunlin::test {
 namespace {
@@ -80,6 +83,34 @@ TEST_F(DictionaryTools, AgentsThatDoNotAgreeDoNotSucceed) {
   EXPECT_THAT(message(learn, 3), HasSubstr("the agents do not agree"));
   succeed(learn + "--iterations 20 --out run");
   EXPECT_THAT(read_file(folder / "run/summary.json"), HasSubstr("\"converged\": false"));
+}
+
+TEST_F(DictionaryTools, ASigmaInTheUnitsOfEightBitsGetsARemark) {
+  noisy_grey({40, 40, 1});
+  const std::string command = "dunlin-dmsp denoise --image noisy.png --output a.png --overwrite ";
+  EXPECT_THAT(succeed(command + "--sigma 8"), HasSubstr("far above --sigma 8"));
+  EXPECT_THAT(succeed(command + "--sigma 1500"), testing::Not(HasSubstr("far above")));
+  noisy_grey({9, 9, 1});
+  succeed(command + "--sigma 8");
+}
+
+TEST_F(DictionaryTools, APortraitKeepsItsOrientation) {
+  using namespace std::string_literals;
+  const std::string exif = "MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0"s;
+  const std::vector<unsigned char> grey(256, 100);
+  unsigned char* bytes = nullptr;
+  unsigned long size = 0;
+  tjhandle encoder = tjInitCompress();
+  ASSERT_EQ(
+      tjCompress2(encoder, grey.data(), 16, 0, 16, TJPF_GRAY, &bytes, &size, TJSAMP_GRAY, 90, 0),
+      0);
+  std::string jpeg(bytes, bytes + size);
+  tjFree(bytes);
+  tjDestroy(encoder);
+  write_file(folder / "a.jpg", jpeg.insert(20, "\xff\xe1\0\x22"s + "Exif\0\0"s + exif));
+  succeed("dunlin-dmsp denoise --image a.jpg --sigma 5 --output b.png");
+  succeed("dunlin-dmsp denoise --image b.png --sigma 5 --output c.png");
+  EXPECT_EQ(read_exif(folder / "c.png"), exif);
 }
 
 }  // namespace

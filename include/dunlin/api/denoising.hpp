@@ -11,6 +11,8 @@ namespace dunlin {
 struct DenoiseResult {
   Image image;  ///< on the root only
   double sigma = 0;
+  /// Made if no sigma is given, and for 16 bits, where one in the units of 8 is an easy mistake.
+  std::optional<double> estimated_sigma = {};
 };
 
 /// Collective. Every agent passes the same image, and works on a band of its rows. `sigma` is the
