@@ -20,7 +20,9 @@ Settings later_defaults(const Run& run) {
   all.insert({{"rounds", train.gossip.rounds},
               {"local-steps", train.gossip.local_steps},
               {"compress", train.gossip.compress},
-              {"precondition", train.precondition}});
+              {"precondition", std::string("off")}});
+  // A program that passes its own samples names no datasets.
+  all.insert({{"x", std::string("x")}, {"y", std::string("y")}});
   return all;
 }
 
@@ -59,14 +61,17 @@ RunOptions options_of(const Run& run) {
   RunOptions options{{"agents", {run.fact("agents"), run.fact("agents")}}};
   for (const auto& [name, value] : run.config.options) {
     const std::string checksum = checksum_behind(run, name);
-    const std::string text = to_text(value);
+    // A run that chooses to precondition records "on".
+    const bool declined = name == "precondition" && lower_case(to_text(value)) == "auto";
+    const std::string text = declined ? "off" : to_text(value);
     options[name] = {text, checksum.empty() ? lower_case(text) : checksum, !checksum.empty(),
                      filled_in.contains(name)};
   }
   for (const auto& [name, value] : later_defaults(run)) {
     options.insert({name, {to_text(value), to_text(value)}});
   }
-  for (const char* name : {"seed", "out", "time-limit", "checkpoint-every", "save-agents"}) {
+  for (const char* name :
+       {"seed", "out", "time-limit", "checkpoint-every", "report-every", "save-agents"}) {
     options.erase(name);
   }
   return options;
@@ -77,6 +82,24 @@ bool same_experiment(const RunOptions& a, const RunOptions& b) {
     return x.first == y.first &&
            (x.second.identity == y.second.identity || (x.second.filled_in && y.second.filled_in));
   });
+}
+
+bool comparable(const RunOptions& a, const RunOptions& b, std::string_view column) {
+  const auto choice = [](const RunOptions& options, const std::string& name) {
+    return options.contains(name) ? options.at(name) : Choice{};
+  };
+  const auto same = [&](const std::string& name) {
+    return choice(a, name).identity == choice(b, name).identity;
+  };
+  // A checksum depends on how many agents share the data, so across those only the path can tell.
+  const std::string data = column.starts_with("test_") ? "test" : "data";
+  const bool same_data = same(data) || (!same("agents") && same("x") && same("y") &&
+                                        choice(a, data).text == choice(b, data).text);
+  if (!same_data) return false;
+  if (column == "train_loss")
+    return same("loss") && same("l1") && same("weight-decay") && same("standardize");
+  if (column == "test_loss") return same("loss");
+  return column != "approximation_error" || same("score");
 }
 
 bool OptionColumn::differs() const {

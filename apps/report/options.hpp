@@ -20,6 +20,9 @@ RunOptions options_of(const Run& run);
 /// Values that both runs filled in may differ, as they do from seed to seed.
 bool same_experiment(const RunOptions& a, const RunOptions& b);
 
+/// Whether this column of metrics.csv measures the same thing in both: one loss, on the same data.
+bool comparable(const RunOptions& a, const RunOptions& b, std::string_view column);
+
 /// An option, and its value in each of some experiments: empty where it is unset.
 struct OptionColumn {
   std::string name;

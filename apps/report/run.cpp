@@ -58,25 +58,38 @@ Run read_run(const Path& folder) {
 
 class Search {
  public:
-  void visit(const Path& path, int level) {
-    if (found.runs.size() > most_runs) return;
+  /// False for a folder without a run, readable or not.
+  bool visit(const Path& path, int level) {
+    if (found.runs.size() > most_runs) return true;
     try {
-      if (!fs::is_directory(path) || !seen_.insert(fs::canonical(path)).second) return;
-      if (fs::is_regular_file(config_path(path))) {
+      if (!fs::is_directory(path)) return false;
+      const bool is_run = fs::is_regular_file(config_path(path));
+      if (!is_run && level == deepest_level) return false;
+      const auto [entry, is_new] = holds_runs_.emplace(fs::canonical(path), is_run);
+      if (!is_new) return entry->second;
+      if (is_run) {
         found.runs.push_back(read_run((fs::absolute(path) / "").lexically_normal().parent_path()));
-      } else if (level < deepest_level) {
-        for (const Path& entry : list_folder(path)) visit(entry, level + 1);
+        return true;
       }
+      for (const Path& inner : list_folder(path)) {
+        if (visit(inner, level + 1)) entry->second = true;
+      }
+      return entry->second;
     } catch (const std::runtime_error& error) {
       found.left_out.emplace_back(error.what());
+      return true;
     }
   }
 
   FoundRuns found;
 
  private:
-  std::set<Path> seen_;
+  std::map<Path, bool> holds_runs_;
 };
+
+std::string no_run_in(const std::string& place) {
+  return fmt::format("there is no run in {}: a run is a folder with a config.toml", place);
+}
 
 std::string entry_of(const Settings& settings, const std::string& key) {
   return settings.contains(key) ? to_text(settings.at(key)) : "";
@@ -96,18 +109,19 @@ std::string Run::fact(const std::string& key) const { return entry_of(config.run
 
 FoundRuns find_runs(const std::vector<std::string>& paths) {
   Search search;
+  std::vector<std::string> without_runs;
   for (const std::string& path : paths) {
     std::error_code ignored;
     if (!fs::exists(fs::symlink_status(path, ignored))) require_readable(path);
-    search.visit(path, 0);
+    if (!search.visit(path, 0) && fs::is_directory(path, ignored)) without_runs.push_back(path);
     if (search.found.runs.size() > most_runs) refuse("a report takes at most {} runs", most_runs);
   }
   FoundRuns& found = search.found;
   if (found.runs.empty()) {
     if (!found.left_out.empty()) refuse("{}", found.left_out.front());
-    refuse("there is no run in {}{}: a run is a folder with a config.toml", paths.front(),
-           paths.size() > 1 ? " or the other paths" : "");
+    refuse("{}", no_run_in(paths.front() + (paths.size() > 1 ? " or the other paths" : "")));
   }
+  for (const std::string& path : without_runs) found.left_out.push_back(no_run_in(path));
   std::vector<Path> folders;
   for (const Run& run : found.runs) folders.push_back(run.folder);
   found.parent = common_parent(folders);

@@ -31,7 +31,7 @@ struct Run {
 struct FoundRuns {
   std::vector<Run> runs;
   Path parent;
-  std::vector<std::string> left_out;  ///< why, for each run that cannot be read
+  std::vector<std::string> left_out;  ///< why, for each unreadable run or named folder without any
 };
 
 /// The runs in these folders and a few levels below. Whatever else is there is passed over.

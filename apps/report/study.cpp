@@ -145,6 +145,10 @@ std::optional<std::size_t> Study::best(const Quantity& metric) const {
       ranking.emplace_back(metric.kind == accuracy ? -figure->mean : figure->mean, i);
   }
   std::sort(ranking.begin(), ranking.end());
+  for (const auto& entry : ranking) {
+    const RunOptions& first = experiments[ranking[0].second].options;
+    if (!comparable(first, experiments[entry.second].options, metric.column)) return std::nullopt;
+  }
   if (ranking.empty() || (ranking.size() > 1 && ranking[0].first == ranking[1].first))
     return std::nullopt;
   return ranking[0].second;

@@ -30,7 +30,7 @@ struct Study {
   std::vector<Quantity> metrics;
   std::vector<Quantity> abscissas;
 
-  /// The experiment whose last figure beats all others.
+  /// The experiment whose last figure beats all others, if they all measure the same thing.
   std::optional<std::size_t> best(const Quantity& metric) const;
 };
 

@@ -198,5 +198,32 @@ TEST_F(Report, LongAndManyRunsGiveASmallPage) {
   EXPECT_LT(page.size(), 800'000);
 }
 
+TEST_F(Report, NamesAFolderWithoutARun) {
+  write_run("group/good", "", rows(0.5));
+  const std::string log =
+      succeed("mkdir runs/mine && touch runs/log && dunlin-report runs/* runs/group/good");
+  EXPECT_THAT(log, HasSubstr("Left out: there is no run in runs/mine"));
+  EXPECT_EQ(occurrences(log, "Left out"), 1);
+}
+
+TEST_F(Report, TheBestIsAmongFiguresOfOneLossOnOneData) {
+  const auto best = [&](const std::string& other) {
+    write_run("a", "loss = 'hinge'\ndata = 'd'\ntest = 't'", rows(0.5));
+    write_run("b", other, std::string(columns) + "1,10,1000,0.5,0.6\n");
+    const std::string page = report("--overwrite --against epochs");
+    return std::pair(occurrences(page, R"(best" data-name="Training loss")"),
+                     occurrences(page, R"(best" data-name="Test accuracy")"));
+  };
+  EXPECT_THAT(best("loss = 'hinge'\ndata = 'd'\ntest = 't'\nbatch = 1"), testing::Pair(1, 1));
+  EXPECT_THAT(best("loss = 'cross-entropy'\ndata = 'd'\ntest = 't'"), testing::Pair(0, 1));
+  EXPECT_THAT(best("loss = 'hinge'\ndata = 'e'\ntest = 'u'"), testing::Pair(0, 0));
+}
+
+TEST_F(Report, ARunFromBeforePreconditioningHadNone) {
+  write_run("old", "", rows(0.5));
+  write_run("new", "precondition = 'auto'\nbatch = 1", rows(0.5));
+  EXPECT_THAT(report(), HasSubstr("<dt>precondition</dt><dd>off<"));
+}
+
 }  // namespace
 }  // namespace dunlin::test
