@@ -10,10 +10,9 @@ namespace dunlin {
 namespace {
 
 constexpr std::size_t most_classes = 100'000;
+constexpr std::string_view advice = "for regression, choose --loss squared, absolute or quantile:Q";
 
 std::vector<double> classes_among(std::vector<double> labels, std::string_view name) {
-  constexpr std::string_view advice =
-      "for regression, choose --loss squared, absolute or quantile:Q";
   std::sort(labels.begin(), labels.end());
   labels.erase(std::unique(labels.begin(), labels.end()), labels.end());
   for (const double label : labels) {
@@ -24,6 +23,12 @@ std::vector<double> classes_among(std::vector<double> labels, std::string_view n
     refuse("{} has more than {} different labels; {}", name, most_classes, advice);
   }
   return labels;
+}
+
+/// Prices, say: many labels, far from consecutive, with few samples each.
+bool look_like_quantities(const std::vector<double>& labels, double samples) {
+  const auto count = static_cast<double>(labels.size());
+  return count > 50 && labels.back() - labels.front() > 10 * count && samples < 10 * count;
 }
 
 }  // namespace
@@ -41,6 +46,14 @@ Coding agree_on_coding(const Communicator& comm, const Samples& samples, Loss::T
   coding.classes = classes_among(comm.concatenate(coding.classes), samples.name);
   if (coding.classes.size() < 2) {
     refuse("{} has only the label {}, and a classifier needs two", samples.name, coding.classes[0]);
+  }
+  const double count = comm.sum(static_cast<double>(samples.targets.size()));
+  if (!comm.any(!samples.label_names.empty()) && look_like_quantities(coding.classes, count)) {
+    refuse(
+        "{} has {} different labels from {} to {} in {} samples, which look like quantities; {}. "
+        "If they are classes, number them from 0, or import their column as --categorical",
+        samples.name, coding.classes.size(), coding.classes.front(), coding.classes.back(), count,
+        advice);
   }
   return coding;
 }
