@@ -1,5 +1,7 @@
 #include "common/job.hpp"
 
+#include "api/result_files.hpp"
+#include "api/run_config.hpp"
 #include "base/fail.hpp"
 #include "common/launch.hpp"
 #include "common/stopping.hpp"
@@ -24,18 +26,11 @@ Config read_config(const std::string& path) {
   return parse_toml(comm.broadcast(text), path);
 }
 
-/// " name=value" for each setting that the run has filled in itself.
-std::string filled_in(const Settings& given, const Settings& effective) {
-  std::string text;
-  for (const auto& [name, value] : effective) {
-    if (!given.contains(name) || given.at(name) != value)
-      text += fmt::format(" {}={}", name, to_text(value));
-  }
-  return text + ' ';
-}
-
-/// Where the command line changes the run, what an earlier one filled in may no longer suit.
+/// Where the command line changes the run, what an earlier one filled in may no longer suit. Its
+/// preset, if it had one, then chooses again.
 Settings options_to_keep(Config config, bool changed) {
+  if (const auto preset = config.run.find("preset"); preset != config.run.end())
+    config.options.insert(*preset);
   if (!changed) return config.options;
   for (const auto& entry : filled_in_options(config)) config.options.erase(entry.first);
   return config.options;
@@ -49,35 +44,43 @@ Job::Job(std::string solver, const Options& own)
       options_(shared_.declare(solver_ == "train", own)) {
   claim_.defaults = recorded_settings(options_);
   claim_.former = former_options(solver_);
-  // Inputs may move: their checksums stand for them.
-  claim_.free = {"data",     "test",   "out",        "start-from",
-                 "threads",  "device", "time-limit", "checkpoint-every",
-                 "filled-in"};
+  claim_.free = free_options();
 }
 
-void Job::parse(const Arguments& arguments, const std::function<void()>& apply_preset) {
+void Job::parse(const Arguments& arguments, const std::function<std::string()>& apply_preset) {
   const Settings typed = read_arguments(arguments, options_);
   require_whole_job();
   const std::string config = typed.contains("config") ? to_text(typed.at("config")) : "";
   const bool changes = std::any_of(typed.begin(), typed.end(), [&](const auto& entry) {
-    return entry.first != "config" && (entry.first == "data" || !claim_.free.contains(entry.first));
+    const std::string& name = entry.first;
+    return name != "config" && (name == "data" || name == "preset" || !claim_.free.contains(name));
   });
-  const Settings stored =
-      config.empty() ? Settings{} : options_to_keep(read_config(config), changes);
+  const Config earlier = config.empty() ? Config{} : read_config(config);
+  const Settings stored = options_to_keep(earlier, changes);
   apply(options_, stored, config);
   apply(options_, typed, "the command line");
-  if (apply_preset) {
-    apply_preset();
+  const Settings before_preset = recorded_settings(options_);
+  if (const std::string preset = apply_preset ? apply_preset() : ""; !preset.empty()) {
+    claim_.config.run["preset"] = preset;
     if (!typed.contains("preset")) apply(options_, stored, config);
     apply(options_, typed, "the command line");
   }
+  given_ = recorded_settings(options_);
+  // What the preset has put in place of the run's own choice counts as filled in, and so does what
+  // the run that is repeated filled in.
+  const Settings repeated = changes ? Settings{} : filled_in_options(earlier);
+  std::erase_if(given_, [&](const auto& entry) {
+    const auto before = before_preset.find(entry.first);
+    const bool from_preset = before == before_preset.end() || before->second != entry.second;
+    return (from_preset && !claim_.defaults.contains(entry.first)) ||
+           (repeated.contains(entry.first) && !typed.contains(entry.first));
+  });
   require(source().path, "--data");
   require(source().x, "--x");
   require(source().y, "--y");
   require(shared_.out, "--out");
   check_checkpoint_options(checkpoints());
   if (!shared_.time_limit.empty()) time_limit_ = parse_time_limit(shared_.time_limit);
-  given_ = recorded_settings(options_);
   agent_.emplace(MPI_COMM_WORLD, shared_.agent);
   shared_.agent = agent_->options();
   comm().on_root([&] { progress_.emplace(shared_.progress); });
@@ -88,9 +91,7 @@ Samples Job::load(const std::string& role, const std::string& path, bool with_ta
   Samples samples = load_samples(comm(), {path, source().x, with_targets ? source().y : ""});
   comm().on_root([&] { require_same_columns(source().path, path); });
   claim_.inputs.emplace_back(path);
-  const double own = checksum(samples);
-  const std::vector<double> all = comm().concatenate({&own, 1});
-  claim_.config.run[role] = describe_samples(samples.shape, checksum(all));
+  claim_.config.run[role] = describe_data(comm(), samples);
   reading_seconds_ += clock.seconds();
   return samples;
 }
@@ -109,18 +110,13 @@ Claim Job::claim() const {
   Claim claim = claim_;
   Config& config = claim.config;
   config.options = recorded_settings(options_);
-  config.run["filled-in"] = filled_in(given_, config.options);
+  describe_run(solver_, *agent_, given_, config);
   for (const char* name : {"data", "test", "out", "start-from"}) {
     const auto path = config.options.find(name);
     if (path == config.options.end()) continue;
     path->second = std::filesystem::absolute(to_text(path->second)).string();
   }
-  config.run.insert({{"solver", solver_}, {"agents", std::int64_t{comm().size()}}});
-  if (!agent_->graph_checksum().empty()) {
-    config.run["graph"] = agent_->graph_checksum();
-    config.options["topology"] = std::filesystem::absolute(shared_.agent.topology).string();
-    claim.free.insert("topology");
-  }
+  if (!agent_->graph_checksum().empty()) claim.free.insert("topology");
   claim.overwrite = shared_.overwrite;
   return claim;
 }
@@ -187,7 +183,7 @@ void Job::finish(Metrics summary, const std::function<void(hdf5::Writer&)>& writ
     write_result(file.emplace(result_path(shared_.out)));
     if (!shared_.save_agents) return;
     shape.insert(shape.begin(), comm().size());
-    agents = &file->create("agents", stored_type(), shape);
+    agents = &file->create("agents", stored_type(*agent_), shape);
     row.resize(own.size());
   });
   for (int rank = 0; shared_.save_agents && rank < comm().size(); ++rank) {
@@ -206,10 +202,6 @@ void Job::finish(Metrics summary, const std::function<void(hdf5::Writer&)>& writ
     progress_->finish(summary, shared_.out);
   });
   remove_checkpoints(comm(), checkpoints().folder);
-}
-
-hid_t Job::stored_type() {
-  return agent_->device().precision() == Precision::f64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
 }
 
 }  // namespace dunlin::app

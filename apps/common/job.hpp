@@ -21,7 +21,8 @@ class Job {
   Job(std::string solver, const Options& own);
 
   /// Reads --config and then the command line. A preset ranks just below the source that names it.
-  void parse(const Arguments& arguments, const std::function<void()>& apply_preset = {});
+  /// `apply_preset` returns its name, which is empty for none.
+  void parse(const Arguments& arguments, const std::function<std::string()>& apply_preset = {});
 
   Agent& agent() { return *agent_; }
   Path folder() const { return shared_.out; }
@@ -56,12 +57,14 @@ class Job {
     comm().on_root([&] { progress_->say(line); });
   }
 
+  /// The same for one that --progress none must not hide.
+  void warn(const std::string& line) {
+    comm().on_root([&] { progress_->warn(line); });
+  }
+
   /// Writes result.h5, with `own` as this agent's row of /agents, and then summary.json.
   void finish(Metrics summary, const std::function<void(hdf5::Writer&)>& write_result,
               std::span<const double> own, hdf5::Dimensions shape);
-
-  /// The type of the numbers that the run computed in.
-  hid_t stored_type();
 
  private:
   const Communicator& comm() const { return agent_->comm(); }

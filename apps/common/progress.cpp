@@ -59,9 +59,9 @@ void Progress::start(std::int64_t done, const std::vector<std::string>& faults) 
   first_step_ = done + 1;
   const std::string from =
       done > 0 ? fmt::format("the checkpoint of step {}", done) : "the beginning";
-  for (const std::string& fault : faults) std::cerr << fault << '\n';
+  for (const std::string& fault : faults) warn(fault);
   if (!faults.empty()) {
-    std::cerr << fmt::format("Falling back to {}.\n", from);
+    warn(fmt::format("Falling back to {}.", from));
   } else if (done > 0) {
     say(fmt::format("Resuming from {}.", from));
   }
@@ -110,6 +110,11 @@ void Progress::finish(const Metrics& summary, const std::string& folder) {
 void Progress::say(const std::string& line) {
   erase_bar();
   if (style_ != Style::none) std::cout << line << std::endl;
+}
+
+void Progress::warn(const std::string& line) {
+  erase_bar();
+  std::cerr << line + '\n';
 }
 
 void Progress::erase_bar() {

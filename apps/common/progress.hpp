@@ -24,6 +24,9 @@ class Progress {
   void finish(const Metrics& summary, const std::string& folder);
   void say(const std::string& line);
 
+  /// To the standard error, in every style.
+  void warn(const std::string& line);
+
  private:
   enum class Style { none, lines, bar };
 

@@ -14,15 +14,15 @@ void qualify(Job& job, const Metrics& summary) {
   const auto figure = [&](std::string_view name) { return find_metric(summary, name); };
   const double atoms = *figure("atoms");
   if (atoms < figure("features"))
-    job.say(
+    job.warn(
         fmt::format("The samples vary in only {} of {} directions.", atoms, *figure("features")));
   if (figure("outliers") > 0)
-    job.say(
+    job.warn(
         fmt::format("Outliers left out: {}. --keep-outliers takes them in.", *figure("outliers")));
   if (figure("converged") == 0)
-    job.say("It has not converged: the atoms were still moving, or the agents differ.");
+    job.warn("It has not converged: the atoms were still moving, or the agents differ.");
   if (figure("threshold") > 0.1) {
-    job.say(fmt::format(
+    job.warn(fmt::format(
         "Codes under {:.2g} deviations were taken for noise, so the dictionary is not exact.",
         *figure("threshold")));
   }
@@ -51,7 +51,7 @@ void learn(const Arguments& arguments) {
   qualify(job, result.summary);
   job.finish(result.summary,
              [&](hdf5::Writer& file) {
-               write_dictionary(file, result, job.stored_type());
+               write_dictionary(file, result, stored_type(job.agent()));
                write_png(picture_path(job.folder()),
                          dictionary::draw_atoms(result.dictionary, shape));
              },

@@ -28,13 +28,11 @@ void train(const Arguments& arguments) {
   std::string test_path;
   std::string preset;
   const Option test_option =
-      option("test", "PATH", "data to score the agents' mean model on, every epoch", test_path);
-  const Option preset_option =
-      option("preset", "paper", "the paper's protocol; other options override it", preset);
-  Job job("train", joined({{test_option}, train_options(options), {unrecorded(preset_option)}}));
+      option("test", "PATH", "data to score the agents' mean model on, at each report", test_path);
+  Job job("train", joined({{test_option}, train_options(options), {preset_option(preset)}}));
   job.parse(arguments, [&] {
-    if (preset.empty()) return;
-    options = choose<TrainOptions>("preset", preset, {{"paper", with_paper_protocol(options)}});
+    apply_preset(preset, options);
+    return preset;
   });
 
   Samples data = job.load("training-data", job.source().path, /*with_targets=*/true);
@@ -55,12 +53,12 @@ void train(const Arguments& arguments) {
   options = training.options();
   if (!job.begin()) return;
   if (lower_case(options.init) == "zeros" && lower_case(options.model) != "linear" && !starts) {
-    job.say("From --init zeros no gradient passes a ReLU, so only the last biases will learn.");
+    job.warn("From --init zeros no gradient passes a ReLU, so only the last biases will learn.");
   }
 
   const TrainResult result = job.run(training);
   const auto write = [&](hdf5::Writer& file) {
-    write_model(file, options, result, job.stored_type());
+    write_model(file, options, result, stored_type(job.agent()));
     if (columns && columns->features == result.shape.size()) write_columns(file, *columns);
   };
   job.finish(result.summary, write, result.own_parameters, {result.parameters.size()});

@@ -162,13 +162,16 @@ DUNLIN_API int dunlin_minimize(dunlin_solver* solver, const char* options, int t
                                size_t size, dunlin_subgradient* subgradient, void* user);
 
 /** Trains a model on a copy of this rank's `count` samples, which lie end to end, with a label or
- * value for each. The options are those of `dunlin-dsgd train`, and --shape HEIGHT WIDTH CHANNELS
- * for images. */
+ * value for each. The options are those of `dunlin-dsgd train` that choose the model, the loss, the
+ * method and its steps, with --preset, and --shape HEIGHT WIDTH CHANNELS for images. The graph and
+ * the device are the agent's. It reads no data file and writes no run's folder, so it has no --data
+ * or --out. */
 DUNLIN_API int dunlin_train(dunlin_solver* solver, const char* options, int type,
                             const void* samples, const double* targets, size_t count,
                             size_t features);
 
-/** Learns a dictionary in the same way, with the options of `dunlin-dmsp learn`. */
+/** Learns a dictionary in the same way, with the options of `dunlin-dmsp learn` that choose the
+ * method and its iterations. */
 DUNLIN_API int dunlin_learn(dunlin_solver* solver, const char* options, int type,
                             const void* samples, size_t count, size_t features);
 

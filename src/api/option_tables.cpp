@@ -84,10 +84,22 @@ Options train_options(TrainOptions& o) {
              "step in units that suit the data; auto does so if there is no --step-size",
              o.precondition),
       schedule_option(o.schedule),
+      option("report-every", "N", "steps between reports [an epoch, or several in a long run]",
+             o.report_every),
       option("init", "NAME", "uniform or zeros", o.init),
       flag("standardize", "leave inputs and regression targets in their own units", o.standardize),
       flag("augment", "pad images by 4, crop and flip them at random", o.augment)};
   return joined({objective, method_options(o), run});
+}
+
+Option preset_option(std::string& preset) {
+  return unrecorded(
+      option("preset", "paper", "the paper's protocol; other options override it", preset));
+}
+
+void apply_preset(const std::string& preset, TrainOptions& o) {
+  if (!preset.empty())
+    o = choose<TrainOptions>("preset", preset, {{"paper", with_paper_protocol(o)}});
 }
 
 Options learn_options(LearnOptions& o) {

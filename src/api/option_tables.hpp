@@ -28,6 +28,10 @@ Options minimize_options(MinimizeOptions& o);
 Options train_options(TrainOptions& o);
 Options learn_options(LearnOptions& o);
 
+/// Read the options, apply the preset that they name, if any, and then let them override it.
+Option preset_option(std::string& preset);
+void apply_preset(const std::string& preset, TrainOptions& o);
+
 /// Collective. Refuses ranks that differ in an option, or in whether they pass one of the `parts`.
 /// After it, a refusal that depends only on those is the same on all.
 void require_same(const Communicator& comm, const Options& options,

@@ -22,6 +22,10 @@ std::vector<double> stored_list(const hdf5::Reader& file, const std::string& nam
 
 }  // namespace
 
+hid_t stored_type(Agent& agent) {
+  return agent.device().precision() == Precision::f64 ? H5T_NATIVE_DOUBLE : H5T_NATIVE_FLOAT;
+}
+
 void write_model(hdf5::Writer& file, const TrainOptions& options, const TrainResult& result,
                  hid_t type) {
   file.write_list("parameters", result.parameters, type);

@@ -9,6 +9,9 @@
 
 namespace dunlin {
 
+/// The type of the numbers that the agent computes in.
+hid_t stored_type(Agent& agent);
+
 /// `options` are those that gave the result.
 void write_model(hdf5::Writer& file, const TrainOptions& options, const TrainResult& result,
                  hid_t type);

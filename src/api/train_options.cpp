@@ -35,6 +35,7 @@ void check_options(const TrainOptions& options) {
   if (options.epochs && options.steps) refuse("give --epochs or --steps, not both");
   if (options.epochs) require_range("epochs", *options.epochs, 1e-9, 1e9);
   if (options.steps) require_range("steps", *options.steps, 1, most_steps);
+  if (options.report_every) require_range("report-every", *options.report_every, 1, most_steps);
   if (options.step_size) require_step_size(*options.step_size);
 }
 

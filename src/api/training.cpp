@@ -21,9 +21,6 @@
 namespace dunlin {
 namespace {
 
-/// A run of more epochs reports only every few.
-constexpr std::int64_t most_reports = 1000;
-
 /// Everything that an agent steps. Making it does not communicate.
 struct Parts {
   Parts(Agent& agent, Gossip& gossip, const TrainOptions& options, const TrainingData& data,
@@ -94,6 +91,7 @@ class Training::Run final : public Iteration {
     comm().require_same({fmt::format("a model of {} parameters", plan.parameters)});
     Tuning tuning = tune(agent, options, loss, data_, plan);
     steps_ = tuning.steps;
+    report_every_ = tuning.report_every;
     schedule_.emplace(options.schedule, *options.step_size, steps_, epoch_);
     if (loss.task == Loss::Task::regression) last_ceiling_ *= 1 + data_.mean_squared_target(comm());
     const bool draws = choose<bool>("init", options.init, {{"uniform", true}, {"zeros", false}});
@@ -117,7 +115,7 @@ class Training::Run final : public Iteration {
   }
 
   TrainResult run(const Observer& observer, const CheckpointOptions& checkpoints) {
-    const Pace pace{steps_, epoch_ * ceil_div(steps_, epoch_ * most_reports)};
+    const Pace pace{steps_, report_every_};
     const Outcome outcome = solve(comm(), gossip_, *this, pace, observer, checkpoints);
     TrainResult result{.summary = summary_of(outcome, parts_->x.size(), comm()),
                        .parameters = {},
@@ -196,6 +194,7 @@ class Training::Run final : public Iteration {
   TrainingData data_;
   std::int64_t epoch_;  ///< in steps
   std::int64_t steps_ = 0;
+  std::int64_t report_every_ = 0;
   double last_ceiling_ = 100;
   std::optional<StepSchedule> schedule_;
   std::optional<Parts> parts_;

@@ -202,10 +202,15 @@ Tuning tune(Agent& agent, TrainOptions& options, const Loss& loss, const Trainin
     const bool is_linear = plan.operations.size() == 1;
     fewest = std::max(fewest, choose_step_size(agent, options, loss, data, geometry, is_linear));
   }
-  if (!options.steps && !options.epochs) {
-    options.epochs = std::max(default_epochs, ceil_div(fewest, epoch));
-  }
-  return {std::move(geometry), *given_steps(options, epoch)};
+  const bool chooses_length = !options.steps && !options.epochs;
+  if (chooses_length) options.epochs = std::max(default_epochs, ceil_div(fewest, epoch));
+  const std::int64_t steps = *given_steps(options, epoch);
+  // Small data gets very many epochs, and to score each would take longer than to train.
+  const std::int64_t most_reports = chooses_length ? 100 : 1000;
+  const std::int64_t report_every =
+      options.report_every.value_or(epoch * ceil_div(steps, epoch * most_reports));
+  if (chooses_length) options.report_every = report_every;
+  return {std::move(geometry), steps, report_every};
 }
 
 }  // namespace dunlin

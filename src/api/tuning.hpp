@@ -10,6 +10,7 @@ namespace dunlin {
 struct Tuning {
   std::optional<Geometry> geometry;  ///< if it is preconditioned
   std::int64_t steps = 0;
+  std::int64_t report_every = 0;
 };
 
 /// Collective. Fills in --precondition, the step size and the length, to suit the model, the method

@@ -32,6 +32,11 @@ class Solve {
   Solve(dunlin_solver* solver, const char* function, const char* line, const Options& own)
       : solver_(required(solver, "solver")) {
     solver_.forget_result();
+    read(function, line, own);
+  }
+
+  /// Collective.
+  void read(const char* function, const char* line, const Options& own) {
     read_options(agent().comm(), function, line,
                  joined({own,
                          {option("checkpoints", "DIR", "", checkpoints_.folder),
@@ -91,8 +96,12 @@ int dunlin_train(dunlin_solver* solver, const char* options, int type, const voi
   return status_of([&] {
     TrainOptions chosen;
     std::vector<std::size_t> sides;
-    Solve solve(solver, "train", options,
-                joined({train_options(chosen), {option("shape", "N", "", sides)}}));
+    std::string preset;
+    const Options own =
+        joined({train_options(chosen), {preset_option(preset), option("shape", "N", "", sides)}});
+    Solve solve(solver, "train", options, own);
+    solve.agent().comm().together([&] { apply_preset(preset, chosen); });
+    solve.read("train", options, own);
     chosen.own_method = solve.own_method(chosen.momentum);
     chosen.own_loss = solver->loss;
     Samples data;

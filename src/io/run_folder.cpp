@@ -84,6 +84,13 @@ Shape described_shape(const std::string& description, std::size_t channels) {
   return words && times == 'x' ? shape : Shape{.channels = channels};
 }
 
+// Inputs may move: their checksums stand for them.
+std::set<std::string> free_options() {
+  return {"data",         "test",      "out",        "start-from",
+          "threads",      "device",    "time-limit", "checkpoint-every",
+          "report-every", "filled-in", "preset"};
+}
+
 Settings filled_in_options(const Config& config) {
   if (!config.run.contains("filled-in")) return {};
   const std::string list = to_text(config.run.at("filled-in"));

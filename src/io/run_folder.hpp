@@ -45,6 +45,9 @@ struct Claim {
   std::vector<Path> inputs;
 };
 
+/// The entries of config.toml that may differ within one run.
+std::set<std::string> free_options();
+
 /// The options that a run chose for itself.
 Settings filled_in_options(const Config& config);
 

@@ -84,5 +84,36 @@ TEST_F(RunFolder, FilesOfUnknownOriginAndOtherJobsAreRespected) {
   EXPECT_THAT(message(train("--overwrite --config run/config.toml")), HasSubstr("would be lost"));
 }
 
+TEST_F(RunFolder, APresetChoosesAgainForAnotherMethod) {
+  const auto config = [&](const std::string& options, const std::string& out) {
+    succeed("dunlin-dsgd train " + options + " --out " + out);
+    return read_file(folder / out / "config.toml");
+  };
+  const std::string paper = "--data a*.h5 --preset paper --model linear --no-augment --steps 2";
+  EXPECT_THAT(config(paper, "paper"), HasSubstr("step-size = 0.2\n"));
+  EXPECT_THAT(config("--config paper/config.toml", "copy"), HasSubstr("step-size = 0.2\n"));
+  EXPECT_THAT(
+      config("--config copy/config.toml --method dsignsgd", "sign"),
+      AllOf(HasSubstr("step-size = 0.0001\n"), HasSubstr("\"linear\""), HasSubstr("steps = 2\n")));
+  config(paper + " --step-size 0.2", "given");
+  EXPECT_THAT(config("--config given/config.toml --method dsignsgd", "kept"),
+              HasSubstr("step-size = 0.2\n"));
+}
+
+TEST_F(RunFolder, ARunThatChoseItsLengthReportsAHundredTimesAlsoWhenResumed) {
+  const std::string command = "dunlin-dsgd train --data a*.h5 --hidden 4 --out small";
+  succeed(command);
+  EXPECT_EQ(succeed("wc -l <small/metrics.csv"), "101\n");
+  succeed("rm small/summary.json && " + command);
+  EXPECT_EQ(succeed("wc -l <small/metrics.csv"), "101\n");
+  succeed(command + " --epochs 300 --overwrite");
+  EXPECT_EQ(succeed("wc -l <small/metrics.csv"), "301\n");
+}
+
+TEST_F(RunFolder, WarningsOutlastProgressNone) {
+  EXPECT_THAT(succeed(train("--overwrite --init zeros --progress none 2>&1 >/dev/null")),
+              HasSubstr("--init zeros"));
+}
+
 }  // namespace
 }  // namespace dunlin::test

@@ -142,5 +142,19 @@ TEST_F(AgentsC, AStoppedSolveResumesToTheSameBits) {
   EXPECT_EQ(x, whole);
 }
 
+TEST_F(AgentsC, OtherOptionsOverrideThePreset) {
+  Random random = seeded(rank);
+  const Numbers x = normals(32, random);
+  const Numbers y{0, 1};
+  ASSERT_EQ(dunlin_train(solver, "--model linear --steps 2 --preset paper --shape 4 4 1",
+                         DUNLIN_DOUBLE, x.data(), y.data(), 2, 16),
+            0)
+      << dunlin_last_error();
+  TrainOptions options = with_paper_protocol({});
+  options.model = "linear";
+  options.epochs = 2;
+  EXPECT_EQ(array("parameters"), Training(twin, options, {{4, 4, 1}, x, y}).run().parameters);
+}
+
 }  // namespace
 }  // namespace dunlin::test

@@ -42,6 +42,8 @@ struct TrainOptions {
   MethodFactory own_method = {};
 
   std::string precondition = "auto";
+  std::optional<std::int64_t> report_every =
+      {};  ///< in steps; by default, every epoch or every few
 };
 
 /// Sets what the paper's experiment fixes. Its step size depends on the method.
