@@ -7,6 +7,8 @@
 # synthetic data and on the patches of IMAGE. LAUNCH starts the agents, as "srun -n 36"; by default
 # they share this machine. The same command again goes on where it stopped.
 set -euo pipefail
+# shellcheck source=jobs/usage.sh
+source "$(dirname "$0")/usage.sh"
 # shellcheck source=jobs/environment.sh
 source "$(dirname "$0")/environment.sh"
 

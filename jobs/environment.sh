@@ -10,10 +10,16 @@ if [[ -f $dunlin_prefix/.complete ]]; then
   export CC=$dunlin_prefix/bin/cc CXX=$dunlin_prefix/bin/c++
   [[ ! -x $dunlin_prefix/bin/gfortran ]] || export FC=$dunlin_prefix/bin/gfortran
 fi
-# These scripts lie in a checkout, or are installed in PREFIX/share/dunlin.
-dunlin_bin=$root/build/release/bin
-[[ -f $root/CMakeLists.txt ]] || dunlin_bin=${root%/*/*}/bin
-export PATH=${DUNLIN_BIN:-$dunlin_bin}:$PATH
+
+# bin_of PRESET prints the executables' folder. These scripts lie in a checkout, or are installed in
+# PREFIX/share/dunlin.
+bin_of() {
+  local bin=$root/build/$1/bin
+  [[ -f $root/CMakeLists.txt ]] || bin=${root%/*/*}/bin
+  echo "${DUNLIN_BIN:-$bin}"
+}
+PATH=$(bin_of release):$PATH
+export PATH
 
 # on_this_machine RANKS COMMAND...: as root too, with more ranks than cores, in shared memory.
 # The variables are Open MPI's, of versions 4 and 5. MPICH needs none. OpenMP would bind every rank

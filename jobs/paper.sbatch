@@ -18,9 +18,15 @@
 set -euo pipefail
 
 # SLURM runs a copy of this script, and knows where the original lies.
-original=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+original=$0
+[[ ! -v SLURM_JOB_ID ]] || original=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+jobs=${DUNLIN_JOBS:-$(dirname "${original%%.sbatch*}")}
+if [[ ! -f $jobs/slurm.sh ]]; then
+  echo "There is no slurm.sh in $jobs; export DUNLIN_JOBS=CHECKOUT/jobs or PREFIX/share/dunlin/jobs." >&2
+  exit 2
+fi
 # shellcheck source=jobs/slurm.sh
-source "${DUNLIN_JOBS:-$(dirname "${original%%.sbatch*}")}/slurm.sh"
+source "$jobs/slurm.sh"
 
 if (($# < 2)); then
   echo "usage: sbatch jobs/paper.sbatch DATA OUT [options for dunlin-dsgd train]" >&2

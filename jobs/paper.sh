@@ -9,6 +9,8 @@
 # "srun -n 8". --small is ResNet-20 for 30 epochs on CIFAR-10 with one seed, on this machine.
 # The same command again goes on where it stopped.
 set -euo pipefail
+# shellcheck source=jobs/usage.sh
+source "$(dirname "$0")/usage.sh"
 # shellcheck source=jobs/environment.sh
 source "$(dirname "$0")/environment.sh"
 
@@ -33,6 +35,8 @@ if (($# < 2)); then
   exit 2
 fi
 data=$1 out=$2
+# The user's --steps takes the place of the --epochs that ends `size`.
+for word in "${@:3}"; do [[ ${word%%=*} != --steps ]] || size=("${size[@]:0:2}"); done
 
 for set in "${sets[@]}"; do
   for file in "$data/$set"-{train,test}.h5; do

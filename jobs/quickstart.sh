@@ -2,8 +2,12 @@
 # From a fresh clone: installs what is missing, builds, trains a network over a ring of 4 agents,
 # and learns a dictionary. The results go to runs/quickstart, or to the folder given,
 # where they replace those of an earlier quickstart.
+#
+#   jobs/quickstart.sh [OUT]
 set -euo pipefail
 here=$(dirname "$0")
+# shellcheck source=jobs/usage.sh
+source "$here/usage.sh"
 
 "$here/../cmake/install-deps.sh"
 # shellcheck source=jobs/environment.sh

@@ -1,8 +1,11 @@
 # shellcheck shell=bash
 # Sourced by the SLURM scripts: runs a solver, and requeues the job if that stops with a checkpoint.
 
+# shellcheck source=jobs/usage.sh
+source "$(dirname "${BASH_SOURCE[0]}")/usage.sh"
 # shellcheck source=jobs/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+: "${SLURM_JOB_ID:?submit this script with sbatch}"
 
 # run_or_requeue COMMAND...
 run_or_requeue() {

@@ -16,8 +16,14 @@
 set -euo pipefail
 
 # SLURM runs a copy of this script, and knows where the original lies.
-original=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+original=$0
+[[ ! -v SLURM_JOB_ID ]] || original=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+jobs=${DUNLIN_JOBS:-$(dirname "${original%%.sbatch*}")}
+if [[ ! -f $jobs/slurm.sh ]]; then
+  echo "There is no slurm.sh in $jobs; export DUNLIN_JOBS=CHECKOUT/jobs or PREFIX/share/dunlin/jobs." >&2
+  exit 2
+fi
 # shellcheck source=jobs/slurm.sh
-source "${DUNLIN_JOBS:-$(dirname "${original%%.sbatch*}")}/slurm.sh"
+source "$jobs/slurm.sh"
 
-run_or_requeue "${DUNLIN_BIN:-$root/build/cuda/bin}/dunlin-dsgd" train --device cuda "$@"
+run_or_requeue "$(bin_of cuda)/dunlin-dsgd" train --device cuda "$@"
