@@ -61,7 +61,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/reference TYPE DOC OPTIONAL)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/dunlin)
 configure_file(cmake/dunlin-config.cmake.in dunlin-config.cmake @ONLY)
-write_basic_package_version_file(dunlin-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(dunlin-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT dunlin NAMESPACE dunlin:: FILE dunlin-targets.cmake DESTINATION ${package})
 install(FILES ${PROJECT_BINARY_DIR}/dunlin-config.cmake
   ${PROJECT_BINARY_DIR}/dunlin-config-version.cmake DESTINATION ${package})
