@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 # Inside a C++ project, Dunlin is static unless that project asks otherwise.
 set(inside_cxx_project ${CMAKE_CXX_COMPILER_LOADED})
@@ -15,7 +15,12 @@ option(DUNLIN_CUDA "Build with the CUDA back end" OFF)
 option(DUNLIN_TEST_CUDA "Compile and test the CUDA back end, even if the library goes without it" OFF)
 option(DUNLIN_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
-set(CMAKE_CXX_STANDARD 20)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Dunlin needs GCC 16, not ${CMAKE_CXX_COMPILER_VERSION}. "
+                      "cmake/install-deps.sh --conda installs it without root.")
+endif()
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

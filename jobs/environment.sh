@@ -7,7 +7,7 @@ dunlin_prefix=${DUNLIN_PREFIX:-$root/build/deps}
 # What cmake/install-deps.sh took from conda-forge, for a user without root.
 if [[ -f $dunlin_prefix/.complete ]]; then
   export PATH=$dunlin_prefix/bin:$PATH CMAKE_PREFIX_PATH=$dunlin_prefix
-  export CC=$dunlin_prefix/bin/cc CXX=$dunlin_prefix/bin/c++
+  export CC=$dunlin_prefix/bin/gcc CXX=$dunlin_prefix/bin/g++
   [[ ! -x $dunlin_prefix/bin/gfortran ]] || export FC=$dunlin_prefix/bin/gfortran
 fi
 

@@ -1,4 +1,4 @@
-# All that a user's compiler sees.
+# All that a user's compiler sees. It stays C++20, which is as far as nvcc goes.
 add_library(dunlin_headers INTERFACE)
 target_include_directories(dunlin_headers INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(dunlin_headers INTERFACE $<BUILD_INTERFACE:MPI::MPI_CXX>)

@@ -16,15 +16,16 @@ trap 'rm -rf "$work"' EXIT
 built=$root/build/cuda
 programs=(bin/dunlin-dsgd bin/dunlin-dmsp bin/dunlin-data tests/conformance-tests)
 
-# Open MPI's files keep their paths. Every Linux has the C and C++ runtimes, and CUDA's are too large.
+# Open MPI's files keep their paths. Every Linux has the C runtime, and CUDA's are too large.
 pack() {
   (cd "$built" && cp --parents "${programs[@]}" "$work")
   dpkg --listfiles openmpi-bin openmpi-common libopenmpi3 libpmix2 | grep -Ev '/(doc|man)/' |
     xargs cp --parents --no-dereference --target-directory="$work" 2>/dev/null || true
   mkdir "$work/lib"
   ldd "$work"/{bin,tests}/* /usr/bin/orterun /usr/lib/*/libpmix.so.* |
-    awk '$2 == "=>" && $1 !~ /^lib(c|m|stdc\+\+|gcc_s|cu[bd].*)\.so/ { print $3 }' | sort -u |
+    awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|cu[bd].*)\.so/ { print $3 }' | sort -u |
     xargs cp --no-clobber --target-directory="$work/lib"
+  strip --strip-debug "$work"/lib/*
   ln -s ../usr/bin/orterun "$work/bin/mpirun"
   tar --use-compress-program="xz -1 -T0" -cf "$1" -C "$work" .
 }

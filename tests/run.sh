@@ -4,6 +4,8 @@
 #   tests/run.sh [release|debug] [options for ctest]
 set -euo pipefail
 here=$(dirname "$0")
+# shellcheck source=jobs/usage.sh
+source "$here/../jobs/usage.sh"
 preset=release
 if [[ $# -gt 0 && $1 != -* ]]; then
   preset=$1

@@ -2,7 +2,7 @@
 #
 #   cmake -S tests/examples -B examples -DCMAKE_PREFIX_PATH=PREFIX
 #   cmake --build examples && ctest --test-dir examples
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(dunlin-examples LANGUAGES C CXX)
 
 if(NOT TARGET dunlin::dunlin)

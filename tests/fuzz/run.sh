@@ -3,28 +3,29 @@
 #
 #   tests/fuzz/run.sh [SECONDS [PARSER...]]    600 s of processor time each for table, libsvm, graph, idx, cifar and npy
 #
-# It needs clang++ with libFuzzer, and the release preset built: only the parsers are compiled again.
+# It needs clang++ 22 with libFuzzer, and the release preset built: only the parsers are compiled again.
 # Corpora, logs and failing inputs stay in build/fuzz.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 work=$root/build/fuzz
 seconds=${1:-600}
+compiler=$(command -v clang++-22 || echo clang++)
 parsers=("${@:2}")
 ((${#parsers[@]} > 0)) || parsers=(table libsvm graph idx cifar npy)
 
 build() {
   local flags libraries
   read -ra flags <<<"$(pkg-config --cflags hdf5 mpi-c)"
-  flags+=(-std=c++20 -O1 -gline-tables-only -DOMPI_SKIP_MPICXX -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
+  flags+=(-std=c++23 -O1 -gline-tables-only -DOMPI_SKIP_MPICXX -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
     '-fsanitize=fuzzer,address,undefined,float-cast-overflow')
   read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc liblzf libpng libturbojpeg \
     tomlplusplus mpi-c openblas lapacke)"
   local sources=("$root"/tests/fuzz/parsers.cpp "$root"/src/io/{table_*,text*,column_reader,spellings,parsed_table,row_store}.cpp
     "$root"/src/io/{line_reader,input_stream,import_{table,libsvm,idx,cifar},graph_{file,edge_list,matrices},npy_header}.cpp)
   rm -f ./*.o
-  printf '%s\0' "${sources[@]}" | xargs -0 -n 1 -P "$(nproc)" clang++ "${flags[@]}" -I"$root/src" -I"$root/include" -c
+  printf '%s\0' "${sources[@]}" | xargs -0 -n 1 -P "$(nproc)" "$compiler" "${flags[@]}" -I"$root/src" -I"$root/include" -c
   # The library's objects hold the parsers too, and the first definition counts.
-  clang++ "${flags[@]}" ./*.o "$root/build/release/src/libdunlin.a" "${libraries[@]}" -l:libgomp.so.1 \
+  "$compiler" "${flags[@]}" ./*.o "$root/build/release/src/libdunlin.a" "${libraries[@]}" -l:libgomp.so.1 \
     -Wl,--allow-multiple-definition -o parsers
 }
 

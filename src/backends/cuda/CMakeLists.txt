@@ -7,9 +7,9 @@ set_target_properties(dunlin_cuda PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SI
 
 add_library(dunlin_cuda_kernels OBJECT kernels/launch.cu)
 target_include_directories(dunlin_cuda_kernels PRIVATE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
-# These replace the options for C++. CMake 3.25.1 does not know that nvcc has C++20.
+# These replace the options for C++.
 set_target_properties(dunlin_cuda_kernels PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF
-  COMPILE_OPTIONS "-std=c++20;--expt-relaxed-constexpr;--threads=0;-Xcompiler=-Wall,-Wextra")
+  CUDA_STANDARD 20 COMPILE_OPTIONS "--expt-relaxed-constexpr;--threads=0;-Xcompiler=-Wall,-Wextra")
 
 if(DUNLIN_CUDA)
   target_sources(dunlin PRIVATE $<TARGET_OBJECTS:dunlin_cuda> $<TARGET_OBJECTS:dunlin_cuda_kernels>)

@@ -1,6 +1,6 @@
 # A user's project in one LANGUAGE, whose program SOURCE links LIBRARY. Dunlin is installed, or
 # comes from the folder CHECKOUT, or from the git repository at URL.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(host LANGUAGES ${LANGUAGE})
 enable_testing()
 
