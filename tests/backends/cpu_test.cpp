@@ -1,10 +1,25 @@
 #include "backends/backend.hpp"
+#include "backends/cpu/kernels/skipping_kernels.hpp"
 #include "backends/cpu/linear_map.hpp"
 #include "data/statistics.hpp"
 #include "support/testing.hpp"
 
 namespace dunlin::test {
 namespace {
+
+template <class T>
+Numbers plain_product(const cpu::Product<T>& p) {
+  const std::size_t n = p.c.columns;
+  Numbers truth(p.c.rows * n);
+  for (std::size_t i = 0; i < truth.size(); ++i) {
+    truth[i] = p.add ? p.c.data[i] : 0;
+    for (std::size_t j = 0; j < p.a.columns; ++j) {
+      truth[i] += static_cast<double>(p.a.data[i / n * p.a.row_step + j * p.a.column_step]) *
+                  p.b.data[j * p.b.row_step + i % n * p.b.column_step];
+    }
+  }
+  return truth;
+}
 
 template <class T = float>
 double product_error(cpu::Team& team, Random& random) {
@@ -24,14 +39,7 @@ double product_error(cpu::Team& team, Random& random) {
   auto c = draw(m * n);
   const cpu::Product<T> p{
       view(left, m, k), view(right, k, n), {c.data(), m, n}, random.below(2) == 0};
-  Numbers truth(c.size());
-  for (std::size_t i = 0; i < c.size(); ++i) {
-    truth[i] = p.add ? c[i] : 0;
-    for (std::size_t j = 0; j < k; ++j) {
-      truth[i] += static_cast<double>(left[i / n * p.a.row_step + j * p.a.column_step]) *
-                  right[j * p.b.row_step + i % n * p.b.column_step];
-    }
-  }
+  const Numbers truth = plain_product(p);
   team.multiply(p);
   return relative_error(Numbers(c.begin(), c.end()), truth);
 }
@@ -44,6 +52,35 @@ TEST(CpuProducts, AnyShapeAndLayoutEqualsPlainLoops) {
   cpu::Team exact(2, Precision::f64, background);
   for (int trial = 0; trial < 150; ++trial) {
     EXPECT_LT(product_error<double>(exact, random), 1e-14) << trial;
+  }
+}
+
+TEST(CpuProducts, SkippingZerosEqualsPlainLoopsAtAnyDensity) {
+  Random random = seeded(14);
+  cpu::Multiplier multiplier(Precision::f32);
+  for (int trial = 0; trial < 40; ++trial) {
+    const std::size_t m = 1 + random.below(trial % 8 == 0 ? 800 : 40);
+    const std::size_t n = cpu::SkippingKernels::column_grain * (1 + random.below(2));
+    const std::size_t k = 1 + random.below(trial % 8 == 1 ? 800 : 140);
+    const double density = trial % 5 / 4.0;
+    const auto draw = [&](std::size_t size, double share) {
+      std::vector<float> values(size);
+      for (float& value : values) {
+        if (random.uniform() < share) value = static_cast<float>(random.normal());
+      }
+      return values;
+    };
+    const auto a = draw(m * k, density);
+    const auto b = draw(k * n, 1);
+    auto c = draw(m * n, 1);
+    const cpu::Product<float> p{
+        trial % 3 == 0 ? cpu::operand(a.data(), k, m).transposed() : cpu::operand(a.data(), m, k),
+        cpu::operand(b.data(), k, n), {c.data(), m, n}, trial % 2 == 0};
+    const Numbers truth = plain_product(p);
+    cpu::skipping_kernels().multiply(
+        p, multiplier.copies().array<float>(cpu::SkippingKernels::workspace_size),
+        multiplier.lookahead());
+    EXPECT_THAT(Numbers(c.begin(), c.end()), Pointwise(DoubleNear(3e-4), truth)) << trial;
   }
 }
 

@@ -230,6 +230,14 @@ TEST(Network, KinksInSinglePrecisionMatchDouble) {
             1e-3);
 }
 
+TEST(Network, WideConvolutionsOfRectifiedValuesMatchDouble) {
+  const Network network{Relu{}, Convolution{64, 1}, Relu{}, Convolution{128, 3, 2}};
+  const Trial truth(network, {9, 8, 40}, 3);
+  const Trial found(network, {9, 8, 40}, 3, Precision::f32);
+  EXPECT_LT(relative_error(found.outputs, truth.outputs), 1e-5);
+  EXPECT_LT(relative_error(found.g.to_host(), truth.g.to_host()), 1e-5);
+}
+
 TEST(Network, ASecondPartOfABatchAddsToTheSubgradient) {
   Trial trial(smooth_network(), {8, 8, 3}, 40, Precision::f32);
   Numbers twice = trial.g.to_host();

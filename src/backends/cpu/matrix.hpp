@@ -31,6 +31,22 @@ struct Product {
   bool add = false;
 };
 
+/// Calls body(part) for even parts of a product, which add up to it.
+template <class T, class Body>
+void for_each_block(const Product<T>& p, std::size_t most_rows, std::size_t most_depth,
+                    const Body& body) {
+  const std::size_t heights = ceil_div(p.c.rows, most_rows);
+  const std::size_t depths = ceil_div(p.a.columns, most_depth);
+  for (std::size_t i = 0; i < heights; ++i) {
+    const Range rows = Range{0, p.c.rows}.part(i, heights);
+    for (std::size_t k = 0; k < depths; ++k) {
+      const Range depth = Range{0, p.a.columns}.part(k, depths);
+      body(Product<T>{p.a.some_rows(rows).some_columns(depth), p.b.some_rows(depth),
+                      p.c.some_rows(rows), p.add || k > 0});
+    }
+  }
+}
+
 template <class T>
 Matrix<const T> operand(const T* data, std::size_t rows, std::size_t columns) {
   return {data, rows, columns};

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/kernels/paired_kernels.hpp"
 #include "backends/cpu/kernels/product_kernels.hpp"
+#include "backends/cpu/kernels/skipping_kernels.hpp"
 #include "base/lapack.hpp"
 
 namespace dunlin::cpu {
@@ -26,6 +27,12 @@ void Multiplier::multiply_in_convolution(const Product<float>& product) {
   const PairedKernels& kernels = paired_kernels();
   if (!kernels.pays(product)) return multiply_unrounded(product);
   kernels.multiply(product, copies_.array<float>(PairedKernels::workspace_size), lookahead_);
+}
+
+void Multiplier::multiply_activations(const Product<float>& product) {
+  const SkippingKernels& kernels = skipping_kernels();
+  if (!kernels.pays(product)) return multiply_in_convolution(product);
+  kernels.multiply(product, copies_.array<float>(SkippingKernels::workspace_size), lookahead_);
 }
 
 void Multiplier::multiply_unrounded(const Product<float>& product) {

@@ -72,6 +72,36 @@ HWY_INLINE void for_blocks(Shape shape, std::size_t count, const Body& body) {
   }
 }
 
+/// Element (i, j) goes to to[j × pitch + i]. Squares of four floats take two rounds of interleaving.
+template <class T>
+HWY_INLINE void transpose_block(Matrix<const T> from, T* HWY_RESTRICT to, std::size_t pitch) {
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+#if HWY_TARGET != HWY_SCALAR
+  if constexpr (std::is_same_v<T, float>) {
+    constexpr hn::CappedTag<T, 4> d;
+    rows = from.rows / 4 * 4;
+    columns = from.columns / 4 * 4;
+    for (std::size_t i = 0; i < rows; i += 4) {
+      for (std::size_t j = 0; j < columns; j += 4) {
+        const auto row = [&](std::size_t r) DUNLIN_INLINE { return hn::LoadU(d, from.data + (i + r) * from.row_step + j); };
+        const auto put = [&](std::size_t c, auto even, auto odd) DUNLIN_INLINE {
+          hn::StoreU(hn::InterleaveLower(d, even, odd), d, to + (j + c) * pitch + i);
+          hn::StoreU(hn::InterleaveUpper(d, even, odd), d, to + (j + c + 1) * pitch + i);
+        };
+        put(0, hn::InterleaveLower(d, row(0), row(2)), hn::InterleaveLower(d, row(1), row(3)));
+        put(2, hn::InterleaveUpper(d, row(0), row(2)), hn::InterleaveUpper(d, row(1), row(3)));
+      }
+    }
+  }
+#endif
+  for (std::size_t i = columns == from.columns ? rows : 0; i < from.rows; ++i) {
+    for (std::size_t j = i < rows ? columns : 0; j < from.columns; ++j) {
+      to[j * pitch + i] = from.data[i * from.row_step + j];
+    }
+  }
+}
+
 template <class T>
 class Kernels final : public ImageKernels<T> {
  public:
@@ -138,14 +168,13 @@ class Kernels final : public ImageKernels<T> {
         const std::size_t width = std::min(block, from.columns - left);
         // Through a small copy, each cache line of either matrix is visited once.
         std::array<T, block * block> copy;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-        for (std::size_t i = 0; i < height; ++i) {
-          const T* row = from.data + (top + i) * from.row_step + left;
-          for (std::size_t j = 0; j < width; ++j) copy[j * block + i] = row[j];
-        }
+        transpose_block(from.some_rows({top, height}).some_columns({left, width}), copy.data(), block);
         for (std::size_t j = 0; j < width; ++j) {
           T* row = to.data + (left + j) * to.row_step + top;
-          for (std::size_t i = 0; i < height; ++i)
-            row[i] = copy[j * block + i] + (add ? row[i] : 0);
+          for_lanes<T>(0, height, [&](auto d, std::size_t i) DUNLIN_INLINE {
+            const auto value = hn::LoadU(d, &copy[j * block + i]);
+            hn::StoreU(add ? value + hn::LoadU(d, row + i) : value, d, row + i);
+          });
         }
       }
     }

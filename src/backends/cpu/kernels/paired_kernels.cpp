@@ -228,12 +228,5 @@ const PairedKernels& instance() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace dunlin::cpu {
-
-const PairedKernels& paired_kernels() {
-  static const auto& kernels = DUNLIN_WIDEST(instance)();
-  return kernels;
-}
-
-}  // namespace dunlin::cpu
+DUNLIN_DISPATCH(PairedKernels, paired_kernels)
 #endif

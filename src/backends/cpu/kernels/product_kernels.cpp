@@ -164,17 +164,7 @@ class Kernels final : public ProductKernels<T> {
 
   void multiply(const Product<T>& p, T* workspace, Lookahead& lookahead) const override {
     if (p.c.rows <= most_rows && p.a.columns <= most_depth) return block(p, workspace, lookahead);
-    const std::size_t heights = ceil_div(p.c.rows, most_rows);
-    const std::size_t depths = ceil_div(p.a.columns, most_depth);
-    for (std::size_t i = 0; i < heights; ++i) {
-      const Range rows = Range{0, p.c.rows}.part(i, heights);
-      for (std::size_t k = 0; k < depths; ++k) {
-        const Range depth = Range{0, p.a.columns}.part(k, depths);
-        block<T>({p.a.some_rows(rows).some_columns(depth), p.b.some_rows(depth),
-                  p.c.some_rows(rows), p.add || k > 0},
-                 workspace, lookahead);
-      }
-    }
+    for_each_block(p, most_rows, most_depth, [&](const Product<T>& part) { block(part, workspace, lookahead); });
   }
 
   void round_to_bf16(Matrix<const T> m, std::uint16_t* out) const override {

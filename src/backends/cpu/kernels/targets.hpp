@@ -31,8 +31,17 @@ Function* widest_of(std::type_identity_t<Function*> avx512, std::type_identity_t
 #define DUNLIN_WIDEST(function) \
   widest_of(HWY_CHOOSE_AVX3(function), HWY_CHOOSE_AVX2(function), &HWY_STATIC_DISPATCH(function))
 
-/// Defines `name`<T>() as the `instance`<T>() that suits this processor, for float and double.
+/// Defines `name`() as the `instance`() that suits this processor.
 // NOLINTBEGIN(bugprone-macro-parentheses)
+#define DUNLIN_DISPATCH(Interface, name) \
+  namespace dunlin::cpu { \
+  const Interface& name() { \
+    static const auto& kernels = DUNLIN_WIDEST(instance)(); \
+    return kernels; \
+  } \
+  }
+
+/// The same for templates, with float and double.
 #define DUNLIN_DISPATCH_EACH_TYPE(Interface, name)             \
   namespace dunlin::cpu {                                      \
   template <class T>                                           \

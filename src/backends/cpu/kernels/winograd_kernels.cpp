@@ -147,12 +147,5 @@ const WinogradKernels& instance() {
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace dunlin::cpu {
-
-const WinogradKernels& winograd_kernels() {
-  static const auto& kernels = DUNLIN_WIDEST(instance)();
-  return kernels;
-}
-
-}  // namespace dunlin::cpu
+DUNLIN_DISPATCH(WinogradKernels, winograd_kernels)
 #endif
