@@ -43,6 +43,8 @@ else()
   add_compile_options("$<$<AND:$<CONFIG:>,$<COMPILE_LANGUAGE:CXX>>:-O3;-DNDEBUG>"
                       $<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math>)
 endif()
+# Only the kernels gain from -O3, and the rest compiles a third faster without it.
+add_compile_options($<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O2>)
 if(CMAKE_UNITY_BUILD)
   # GCC takes the joined sources for headers.
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)

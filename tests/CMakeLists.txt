@@ -30,7 +30,7 @@ set_target_properties(library-tests command-tests PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # Tests are not timed, and compile in half the time this way.
-target_compile_options(library-tests PRIVATE -O1)
+target_compile_options(library-tests PRIVATE -Og)
 target_compile_options(command-tests PRIVATE -O0)
 
 function(dunlin_test name)

@@ -167,7 +167,7 @@ void Job::end_with(const Error& error) const {
   std::string message = error.what();
   if (error.status() == Status::stopped) message += "; the same command resumes";
   if (error.status() == Status::diverged) {
-    if (message.find("; try ") != std::string::npos) message += ", with --overwrite";
+    if (message.contains("; try ")) message += ", with --overwrite";
     if (folder_) folder_->note_divergence(message);
   }
   throw Error(error.status(), message);
@@ -188,9 +188,8 @@ void Job::finish(Metrics summary, const std::function<void(hdf5::Writer&)>& writ
   });
   for (int rank = 0; shared_.save_agents && rank < comm().size(); ++rank) {
     comm().send_to_root(rank, own, row);
-    comm().on_root([&] {
-      agents->write({static_cast<std::size_t>(rank), 1}, H5T_NATIVE_DOUBLE, row.data());
-    });
+    comm().on_root(
+        [&] { agents->write({static_cast<std::size_t>(rank), 1}, H5T_NATIVE_DOUBLE, row.data()); });
   }
   comm().on_root([&] {
     file->commit();

@@ -109,7 +109,7 @@ void Progress::finish(const Metrics& summary, const std::string& folder) {
 
 void Progress::say(const std::string& line) {
   erase_bar();
-  if (style_ != Style::none) std::cout << line << std::endl;
+  if (style_ != Style::none) std::cout << line << '\n' << std::flush;
 }
 
 void Progress::warn(const std::string& line) {

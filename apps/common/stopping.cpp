@@ -47,7 +47,7 @@ double seconds_of(std::string_view text) {
 }  // namespace
 
 void listen_for_stop_signals() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int /*signal*/) { signalled = true; };
   action.sa_flags = SA_RESTART;
   sigaction(SIGUSR1, &action, nullptr);

@@ -112,6 +112,7 @@ std::string Canvas::place(double left, double top) const {
 // A tick's label is a format.
 void Canvas::axis(char name, const Axis& scale) {
   std::vector<std::string> ticks;
+  ticks.reserve(scale.ticks.size());
   for (const Tick& tick : scale.ticks) {
     ticks.push_back(fmt::format("{} {:e}", string(replaced(tick.label, "%", "%%")), tick.at));
   }

@@ -95,7 +95,7 @@ std::string graph_gallery(const Study& study) {
   std::vector<std::string> cards;
   for (const Experiment& experiment : study.experiments) {
     const Run& run = experiment.runs.front();
-    const bool seeded = run.option("topology").find(':') != std::string::npos;
+    const bool seeded = run.option("topology").contains(':');
     std::vector<std::string> key{seeded ? run.option("seed") : "", run.option("weights")};
     for (const char* name : {"topology", "agents", "directed", "time-varying"}) {
       key.push_back(experiment.options.contains(name) ? experiment.options.at(name).identity : "");

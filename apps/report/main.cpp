@@ -5,6 +5,7 @@
 #include "report/refresh.hpp"
 #include "report/text.hpp"
 
+#include <ranges>
 #include <sstream>
 
 namespace dunlin::report {
@@ -51,8 +52,8 @@ void write_report(const Arguments& arguments) {
   FoundRuns found = find_runs(paths);
   const std::size_t count = found.runs.size();
   if (title.empty()) title = (count == 1 ? found.runs.front().folder : found.parent).filename();
-  std::vector<Path> inputs;
-  for (const Run& run : found.runs) inputs.push_back(picture_path(run.folder));
+  const std::vector inputs(std::from_range, found.runs | std::views::transform(&Run::folder) |
+                                                std::views::transform(picture_path));
   require_replaceable(out, overwrite || is_draft_of(out, found.runs), inputs);
   const std::string note = draft_note(found.runs);
 

@@ -113,7 +113,7 @@ std::vector<OptionColumn> option_columns(const std::vector<RunOptions>& experime
     for (const auto& entry : options) rest.insert(entry.first);
   }
   std::erase_if(names, [&](const std::string& name) { return rest.erase(name) == 0; });
-  names.insert(names.end(), rest.begin(), rest.end());
+  names.append_range(rest);
   std::vector<OptionColumn> columns;
   columns.reserve(names.size());
   for (const std::string& name : names) columns.push_back(column_of(name, experiments));

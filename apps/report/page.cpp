@@ -102,7 +102,7 @@ std::string make_page(const std::string& title, const std::vector<Study>& studie
     body += section(study);
     for (const Experiment& experiment : study.experiments) {
       const std::vector<Condition> own = experiment.conditions();
-      conditions.insert(conditions.end(), own.begin(), own.end());
+      conditions.append_range(own);
     }
   }
   return fmt::format(R"(<!DOCTYPE html>

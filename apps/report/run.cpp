@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 namespace dunlin::report {
 namespace {
@@ -122,8 +123,7 @@ FoundRuns find_runs(const std::vector<std::string>& paths) {
     refuse("{}", no_run_in(paths.front() + (paths.size() > 1 ? " or the other paths" : "")));
   }
   for (const std::string& path : without_runs) found.left_out.push_back(no_run_in(path));
-  std::vector<Path> folders;
-  for (const Run& run : found.runs) folders.push_back(run.folder);
+  const std::vector folders(std::from_range, std::views::transform(found.runs, &Run::folder));
   found.parent = common_parent(folders);
   for (Run& run : found.runs) run.name = run.folder.lexically_relative(found.parent);
   return std::move(found);

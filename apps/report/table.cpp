@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace dunlin::report {
 namespace {
@@ -13,8 +14,8 @@ namespace {
 std::string swatch_and_name(const Study& study, std::size_t index) {
   const Pen pen = pen_of(index);
   const Experiment& experiment = study.experiments[index];
-  std::vector<std::string> names;
-  for (const Run& run : experiment.runs) names.push_back(markup(run.name));
+  const std::vector names(std::from_range, experiment.runs | std::views::transform(&Run::name) |
+                                               std::views::transform(markup));
   return fmt::format(
       R"(<span class="key"><svg viewBox="-22 -7 29 14" aria-hidden="true"><path d="M-21,0H0" stroke="{0}" )"
       R"(stroke-width="2" stroke-dasharray="{1}"/><path d="{2}" fill="{0}"/></svg><span><bdi>{3}</bdi>{4}</span></span>)",
@@ -105,8 +106,8 @@ std::string results_table(const Study& study) {
 }
 
 std::string options_table(const Study& study) {
-  std::vector<RunOptions> all;
-  for (const Experiment& experiment : study.experiments) all.push_back(experiment.options);
+  const std::vector all(std::from_range,
+                        std::views::transform(study.experiments, &Experiment::options));
   const std::vector<OptionColumn> options = option_columns(all);
   std::vector<Column> columns;
   for (const OptionColumn& option : options) {

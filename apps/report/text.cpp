@@ -13,8 +13,7 @@ std::string printable(std::string_view text) {
   using Json = nlohmann::json;
   auto line = Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace))
                   .get<std::string>();
-  std::replace_if(
-      line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
+  std::replace_if(line.begin(), line.end(), [](unsigned char c) { return c < ' '; }, ' ');
   return line;
 }
 
@@ -22,7 +21,7 @@ std::string printable(std::string_view text) {
 std::string markup(std::string_view text) {
   std::string result;
   for (const char c : printable(text)) {
-    const bool plain = std::string_view("&<>\"'").find(c) == std::string_view::npos;
+    const bool plain = !std::string_view("&<>\"'").contains(c);
     result += plain ? std::string(1, c) : fmt::format("&#x{:x};", int{c});
   }
   return result;

@@ -9,19 +9,15 @@ namespace dunlin {
 namespace {
 
 void declare(CLI::App& parser, const Option& option, Settings& given) {
-  const auto store = [&](auto value) { given[option.name] = value; };
+  const auto store = [&](const auto& value) { given[option.name] = value; };
   const std::string dashed = "--" + option.name;
   const auto initial = option.get();
   if (option.kind == Option::Kind::flag) {
     const auto count = [=](std::int64_t times) { store(times > 0); };
     const bool on = std::get<bool>(*initial);
-    parser
-        .add_flag_callback(
-            dashed, [=] { count(1); }, option.help)
-        ->group(on ? "" : "Options");
-    parser
-        .add_flag_callback(
-            "--no-" + option.name, [=] { count(0); }, option.help)
+    parser.add_flag_callback(dashed, [=] { count(1); }, option.help)->group(on ? "" : "Options");
+    parser.add_flag_callback(
+              "--no-" + option.name, [=] { count(0); }, option.help)
         ->group(on ? "Options" : "");
     return;
   }

@@ -11,8 +11,8 @@ std::string checksum_of(const MixingSchedule& schedule) {
   for (int round = 0; round < std::max(schedule.topology().period, 1); ++round) {
     for (const Neighbourhood& row : schedule.matrix(round)) {
       numbers.push_back(-1);
-      numbers.insert(numbers.end(), row.sources.begin(), row.sources.end());
-      numbers.insert(numbers.end(), row.weights.begin(), row.weights.end());
+      numbers.append_range(row.sources);
+      numbers.append_range(row.weights);
     }
   }
   return fmt::format("checksum {:08x}", checksum(numbers));

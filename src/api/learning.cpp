@@ -219,7 +219,7 @@ class Learning::Run final : public Iteration {
     for (const Metric& metric : outcome.last_report) {
       if (metric.name != "iteration" && metric.name != "seconds") all.push_back(metric);
     }
-    all.insert(all.end(), outcome.account.begin(), outcome.account.end());
+    all.append_range(outcome.account);
     return all;
   }
 

@@ -46,9 +46,8 @@ class Minimization final : public Iteration {
         finite_(objective, comm_.rank()),
         objective_(finite_, comm_.rank(), std::min(pace_.report_every, most_values)),
         identity_(identity_of(agent, {}, {})) {
-    comm_.together([&] {
-      method_ = method_of(options)({x_, objective_, gossip_}, *options.step_size);
-    });
+    comm_.together(
+        [&] { method_ = method_of(options)({x_, objective_, gossip_}, *options.step_size); });
     if (!options.own_method) require_common_start(comm_, x_, options.method);
     add_line(identity_, "parameters", x_.size());
     add_line(identity_, "bytes-each", element_size(x.precision));

@@ -121,7 +121,7 @@ Option positionals(const std::string& name, const std::string& help,
 
 Options joined(std::initializer_list<Options> lists) {
   Options all;
-  for (const Options& list : lists) all.insert(all.end(), list.begin(), list.end());
+  for (const Options& list : lists) all.append_range(list);
   return all;
 }
 

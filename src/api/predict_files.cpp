@@ -86,7 +86,7 @@ class BlockPredictor {
       const auto scores = std::span(outputs).subspan(i * count, scores_);
       if (scores_ > 0 && loss_.task == Loss::Task::classes) softmax(scores);
       cells.push_back(values[i]);
-      cells.insert(cells.end(), scores.begin(), scores.end());
+      cells.append_range(scores);
     }
     return cells;
   }

@@ -170,7 +170,7 @@ class Training::Run final : public Iteration {
                 {"seconds", milestone.seconds},
                 {"step_size", (*schedule_)(done - 1).size},
                 {"train_loss", comm().mean(parts_->objective.epoch_mean(done))}};
-    if (data_.test) std::ranges::move(test(*data_.test), std::back_inserter(row));
+    if (data_.test) row.append_range(test(*data_.test));
     row.insert(row.end(), {{"consensus_error", consensus_error},
                            {"bytes_sent", std::int64_t{std::llround(milestone.bytes_sent)}}});
     return row;

@@ -36,7 +36,7 @@ double node_memory() {
   std::ifstream groups("/proc/self/cgroup");
   for (std::string line; std::getline(groups, line);) {
     const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
+    if (!unified && !line.contains(":memory:")) continue;
     const std::filesystem::path root = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
     std::filesystem::path group = root;
     for (const auto& part : "." / std::filesystem::path(line.substr(line.find(":/") + 2))) {

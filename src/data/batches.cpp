@@ -9,7 +9,7 @@ namespace dunlin {
 
 Batches::Batches(std::size_t samples, std::size_t batch, std::uint64_t seed, int agent)
     : order_(samples), batch_(std::min(batch, samples)), seed_(seed), agent_(agent) {
-  std::iota(order_.begin(), order_.end(), 0);
+  std::ranges::iota(order_, 0);
 }
 
 std::span<const std::size_t> Batches::rows(std::int64_t step) {
@@ -17,7 +17,7 @@ std::span<const std::size_t> Batches::rows(std::int64_t step) {
   const auto steps_per_pass = static_cast<std::int64_t>(order_.size() / batch_);
   if (step / steps_per_pass != pass_) {
     pass_ = step / steps_per_pass;
-    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::iota(order_, 0);
     Random(seed_, Stream::batches, agent_, pass_).shuffle(order_);
   }
   return std::span(order_).subspan(step % steps_per_pass * batch_, batch_);

@@ -10,7 +10,7 @@ namespace {
 
 std::vector<std::size_t> in_order_of(std::span<const double> targets) {
   std::vector<std::size_t> rows(targets.size());
-  std::iota(rows.begin(), rows.end(), 0);
+  std::ranges::iota(rows, 0);
   std::stable_sort(rows.begin(), rows.end(),
                    [&](std::size_t a, std::size_t b) { return targets[a] < targets[b]; });
   return rows;

@@ -30,7 +30,7 @@ PatchClusters::PatchClusters(GossipSum& sum, const PatchGrid& grid, const Floats
       constants_(kinds) {
   const Eigen::VectorXf energy = pilots.rowwise().squaredNorm();
   std::vector<Index> order(pilots.rows());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::stable_sort(order.begin(), order.end(),
                    [&](Index a, Index b) { return energy[a] < energy[b]; });
   const Index per_level =

@@ -96,7 +96,7 @@ void Transfer::send() {
 
 void Transfer::advance() {
   send_those_ready();
-  if (std::find(unsent_.begin(), unsent_.end(), this) != unsent_.end()) return;
+  if (std::ranges::contains(unsent_, this)) return;
   while (in_flight_.size > 0 && chunks_[in_flight_.first].request.advance()) {
     in_flight_ = {in_flight_.first + 1, in_flight_.size - 1};
   }

@@ -42,7 +42,7 @@ std::vector<Spring> springs_of(const Graph& graph, Random& random) {
   }
   const Graph undirected = Graph::of_lists(std::move(lists), /*directed=*/false);
   std::vector<std::size_t> pivots(agents);
-  std::iota(pivots.begin(), pivots.end(), 0);
+  std::ranges::iota(pivots, 0);
   random.shuffle(pivots);
   pivots.resize(std::min(agents, 1'000'000 / agents));
   for (const std::size_t pivot : pivots) {

@@ -70,8 +70,7 @@ std::vector<Neighbourhood> MixingSchedule::matrix(std::int64_t round) const {
   const double largest = largest_of(degrees);
   std::vector<Neighbourhood> rows(agents());
   for (int agent = 0; agent < agents(); ++agent) {
-    rows[agent] = weigh(
-        graph, agent, [&](int other) { return degrees[other]; }, largest);
+    rows[agent] = weigh(graph, agent, [&](int other) { return degrees[other]; }, largest);
   }
   return rows;
 }

@@ -17,7 +17,7 @@ using Draw = std::function<Graph(std::int64_t)>;
 
 std::vector<int> everyone(int agents) {
   std::vector<int> all(agents);
-  std::iota(all.begin(), all.end(), 0);
+  std::ranges::iota(all, 0);
   return all;
 }
 
@@ -41,7 +41,7 @@ Graph draw_erdos_renyi(int agents, double probability, bool directed, std::uint6
 Graph draw_regular(int agents, int degree, bool directed, Random random) {
   constexpr std::size_t swaps_per_edge = 10;
   std::vector<std::size_t> order(agents);
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   random.shuffle(order);
   const auto key = [&](std::size_t from, std::size_t to) {
     return directed || from < to ? from * agents + to : to * agents + from;
@@ -82,7 +82,7 @@ std::optional<Topology> from_draws(int agents, const Draw& draw, bool time_varyi
   if (time_varying) return Topology(complete_graph(agents), draw, Topology::never_repeats, regular);
   const std::int64_t draws = std::min<std::int64_t>(most_draws, 10'000'000 / agents);
   for (std::int64_t attempt = 0; attempt < draws; ++attempt) {
-    const Graph graph = draw(attempt);
+    Graph graph = draw(attempt);
     if (!has_lone_agent(graph) && graph.connected()) return graph;
   }
   return std::nullopt;

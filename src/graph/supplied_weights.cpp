@@ -74,7 +74,7 @@ class SuppliedMatrix {
   /// What rounding to the digits of the file can leave of a sum. Under three digits they must be
   /// exact.
   static double slack(const Column& column) {
-    for (double unit = 1e-3; unit > 2e-7; unit /= 10) {
+    for (const double unit : {1e-3, 1e-4, 1e-5, 1e-6}) {
       const auto is_whole = [&](const auto& entry) {
         return std::abs(std::remainder(entry.second.value, unit)) < 1e-12;
       };

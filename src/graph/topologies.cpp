@@ -104,8 +104,7 @@ bool is_regular(const Graph& graph) {
 }  // namespace
 
 Topology::Topology(const Graph& graph)
-    : Topology(
-          graph, [graph](std::int64_t /*round*/) { return graph; }, 1, is_regular(graph)) {}
+    : Topology(graph, [graph](std::int64_t /*round*/) { return graph; }, 1, is_regular(graph)) {}
 
 Topology::Topology(Graph all_edges, std::function<Graph(std::int64_t)> of_round, int rounds,
                    bool equal_degrees)

@@ -91,7 +91,7 @@ Axes find_axes(const hdf5::Reader& file, const std::string& samples,
                const std::optional<hdf5::Dimensions>& labels, bool transpose) {
   const hdf5::Dimensions stored = file.dimensions(samples);
   Axes axes(stored.size());
-  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::iota(axes, 0);
   if (axes.size() < 2) return axes;
   const auto side = [&](std::size_t i) { return stored[axes[i]]; };
   const auto is_labelled = [&](std::size_t axis) {

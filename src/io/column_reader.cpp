@@ -138,10 +138,10 @@ void ColumnReader::choose_date_format(std::span<const std::string_view> cells) {
 }
 
 bool ColumnReader::is_missing(std::string_view cell, bool among_numbers) const {
-  if (std::ranges::count(conventions_.missing_words, cell) > 0) return true;
+  if (std::ranges::contains(conventions_.missing_words, cell)) return true;
   if (among_numbers) return means_missing(cell, true);
   if (role_ == Role::categories) return cell.empty();
-  return means_missing(cell, false) && std::ranges::count(column_.categories, cell) == 0;
+  return means_missing(cell, false) && !std::ranges::contains(column_.categories, cell);
 }
 
 double ColumnReader::read(std::string_view cell) {
@@ -174,7 +174,7 @@ double ColumnReader::read_number(std::string_view cell) const {
     refuse("{} has another decimal mark than the {} of the others; correct it, or give --decimal",
            excerpt(cell), decimal_ == '.' ? "point" : "comma");
   }
-  const bool trusted = !conventions_.doubts_points && cell.find(',') == std::string_view::npos;
+  const bool trusted = !conventions_.doubts_points && !cell.contains(',');
   if (!with_point || !with_comma || with_point == with_comma || trusted) return quantity->any();
   refuse("{} may be {} or {}; say which with --decimal point or comma", excerpt(cell), *with_point,
          *with_comma);
@@ -184,7 +184,7 @@ double ColumnReader::read_text(std::string_view cell) {
   Spellings::Use* use = overflowed_ ? nullptr : spellings_.find(cell);
   if (use == nullptr) {
     if (overflowed_ || is_missing(cell, false)) {
-      if (cell == "NA" && std::ranges::count(conventions_.missing_words, cell) == 0)
+      if (cell == "NA" && !std::ranges::contains(conventions_.missing_words, cell))
         doubts_na_ = role_ != Role::known;
       return NAN;
     }
@@ -193,7 +193,8 @@ double ColumnReader::read_text(std::string_view cell) {
                   spellings_.size() == (guessed ? most_guessed_categories : most_categories);
     if (overflowed_ && guessed) return NAN;
     constexpr std::size_t entry_bytes = 80;
-    if (overflowed_ || (conventions_.text_bytes += cell.size() + entry_bytes) > most_text_bytes) {
+    if (!overflowed_) conventions_.text_bytes += cell.size() + entry_bytes;
+    if (overflowed_ || conventions_.text_bytes > most_text_bytes) {
       refuse("a column may have {} categories of {} bytes, and all together {} MB", most_categories,
              most_category_bytes, most_text_bytes / 1'000'000);
     }

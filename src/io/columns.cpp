@@ -80,8 +80,8 @@ void write_columns(hdf5::Writer& file, const Columns& columns) {
     kinds.emplace_back(kind_names.at(static_cast<std::size_t>(column.kind)));
     formats.push_back(column.format);
     counts.push_back(static_cast<double>(column.categories.size()));
-    categories.insert(categories.end(), column.categories.begin(), column.categories.end());
-    means.insert(means.end(), column.means.begin(), column.means.end());
+    categories.append_range(column.categories);
+    means.append_range(column.means);
   }
   file.write_list("columns/names", names);
   file.write_list("columns/kinds", kinds);

@@ -22,7 +22,7 @@ struct EdgeColumns {
 std::optional<std::size_t> column_named(const TextRow& row,
                                         std::initializer_list<std::string_view> names) {
   for (std::size_t j = 0; j < row.cells.size(); ++j) {
-    if (std::find(names.begin(), names.end(), lower_case(row.cells[j])) != names.end()) return j;
+    if (std::ranges::contains(names, lower_case(row.cells[j]))) return j;
   }
   return std::nullopt;
 }

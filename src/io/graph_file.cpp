@@ -13,7 +13,7 @@ std::string read_graph_text(const Path& path) {
            most_bytes >> 20);
   }
   std::string text = read_file(path);
-  if (text.find('\0') != std::string::npos) {
+  if (text.contains('\0')) {
     refuse("{} is not UTF-8 text; unpack it, or save it as that", path.string());
   }
   return text;

@@ -86,9 +86,7 @@ bool is_heading(const TextRow& row, std::size_t size) {
 
 EdgeTable parse_matrix_market(std::span<const TextRow> rows, std::string_view banner,
                               const std::string& file) {
-  const auto says = [&](std::string_view word) {
-    return banner.find(word) != std::string_view::npos;
-  };
+  const auto says = [&](std::string_view word) { return banner.contains(word); };
   if (says("complex") || says("skew"))
     refuse("{} must hold a real matrix, general or symmetric", file);
   while (rows.size() > 1 && !rows[0].cells.empty() && is_text(rows[0].cells[0]))

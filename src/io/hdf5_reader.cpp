@@ -43,7 +43,7 @@ Handle chunk_cache(hid_t layout, const Array& array, std::size_t axis) {
   H5Pset_chunk_cache(access, slots,
                      static_cast<std::size_t>(std::max(
                          std::min({4 * touched, most_bytes, memory_below_limit() / 2}), 0.0)),
-                     0);
+                     0.0);
   return access;
 }
 

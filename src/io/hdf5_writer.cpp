@@ -47,7 +47,7 @@ Array& Writer::create_growing(const std::string& name, hid_t type, const Dimensi
   constexpr hsize_t chunk_bytes = 1 << 16;
   const auto with_rows = [&](hsize_t rows) {
     Dimensions dimensions{rows};
-    dimensions.insert(dimensions.end(), row.begin(), row.end());
+    dimensions.append_range(row);
     return dimensions;
   };
   hsize_t row_bytes = H5Tget_size(type);

@@ -24,7 +24,7 @@ std::string opening_of(const Path& path) {
 
 bool is_numpy(const std::string& opening) {
   return opening.starts_with(npy_magic) ||
-         (opening.starts_with("PK\3\4") && opening.find(".npy") != std::string::npos);
+         (opening.starts_with("PK\3\4") && opening.contains(".npy"));
 }
 
 /// How to bring the older formats of MATLAB and NetCDF, which are not HDF5, up to date.
@@ -134,7 +134,7 @@ std::vector<double> training_means(const ImportRequest& request, std::size_t fea
   if (!request.like || request.like->features != features) return means;
   for (std::size_t k = 0; k < request.like->table.size(); ++k) {
     if (!request.like->is_feature(k)) continue;
-    std::ranges::copy(request.like->table[k].means, std::back_inserter(means));
+    means.append_range(request.like->table[k].means);
   }
   return means;
 }

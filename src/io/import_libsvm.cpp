@@ -40,7 +40,7 @@ struct SparseLine {
     entries.clear();
     label.reset();
     std::string_view word = take_word(text);
-    if (word.find(':') == std::string_view::npos) {
+    if (!word.contains(':')) {
       label = signed_number(word);
       if (!label) return fmt::format("the label {} is not one number", excerpt(word));
       word = take_word(text);

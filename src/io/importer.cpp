@@ -60,7 +60,7 @@ void require_applicable(const ImportRequest& request, const SourceFormat& format
       {"--categorical", !request.categorical.empty()},
       {"--keep", !request.keep.empty()}};
   for (const auto& [option, given] : options) {
-    if (!given || std::ranges::count(format.options, option) > 0) continue;
+    if (!given || std::ranges::contains(format.options, option)) continue;
     refuse("{} is {}, to which {} does not apply", request.input.string(), format.name, option);
   }
 }

@@ -94,7 +94,7 @@ std::vector<double> LabelArray::read(Range rows) const {
         text_ ? read_text(block) : std::vector<double>(block.size * width_);
     if (numbers_) numbers_->read(block, H5T_NATIVE_DOUBLE, values.data());
     if (width_ > 1) values = decode_one_hot(block, values);
-    labels.insert(labels.end(), values.begin(), values.end());
+    labels.append_range(values);
   }
   if (categorical_) std::ranges::replace(labels, -1, NAN);
   return labels;

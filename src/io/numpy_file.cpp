@@ -134,7 +134,7 @@ void NumpyFile::add(const Read& read, const std::string& name, bool in_place) {
   for (const hsize_t side : dimensions) size *= static_cast<double>(std::max<hsize_t>(side, 1));
   require_at_most(title, size, "bytes unpacked", most_unpacked_bytes);
   const std::size_t bytes =
-      std::ranges::count(dimensions, 0) > 0 ? 0 : static_cast<std::size_t>(size);
+      std::ranges::contains(dimensions, 0) ? 0 : static_cast<std::size_t>(size);
 
   const auto require_size = [&](std::size_t found) {
     if (found != bytes)

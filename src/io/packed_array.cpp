@@ -74,7 +74,7 @@ void PackedArray::read(Range slices, hid_t as, void* out) const {
   };
   if (bits) convert(H5T_NATIVE_UINT8, H5T_NATIVE_DOUBLE);
   for (double& value : values) {
-    const bool missing = std::find(missing_.begin(), missing_.end(), value) != missing_.end();
+    const bool missing = std::ranges::contains(missing_, value);
     value = missing ? NAN : (value < 0 ? value + wrap_ : value) * scale_ + offset_;
   }
   convert(H5T_NATIVE_DOUBLE, as);

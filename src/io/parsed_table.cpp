@@ -4,13 +4,14 @@
 #include "io/table_rows.hpp"
 #include "io/text.hpp"
 
+#include <ranges>
+
 namespace dunlin {
 namespace {
 
 std::vector<std::string_view> sampled_cells(const TableLayout& layout, std::size_t j) {
-  std::vector<std::string_view> cells;
-  for (const SampleRow& row : layout.rows) cells.push_back(row.cell(j));
-  return cells;
+  return {std::from_range,
+          std::views::transform(layout.rows, [j](const SampleRow& row) { return row.cell(j); })};
 }
 
 Conventions conventions_of(const ImportRequest& request, const TableLayout& layout,

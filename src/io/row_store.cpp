@@ -47,7 +47,7 @@ void RowStore::flush() {
 
 void RowStore::visit(const Visitor& visit_row, bool last_time) {
   constexpr off_t freed_at_once = 1 << 22;
-  std::rewind(file_.get());
+  if (std::fseek(file_.get(), 0, SEEK_SET) != 0) cannot_write(neighbour_);
   off_t freed = 0;
   for (std::size_t left = rows_ * width_; left > 0;) {
     const std::size_t count = std::min(left, block_.size());

@@ -132,8 +132,7 @@ void write_group(const DataFile& source, std::span<const std::size_t> shard_of_r
     files.push_back(&writers.emplace_back(folder / fmt::format("shard-{:0{}}.h5", shard, digits)));
   }
   // The place of an earlier group's row wraps around, and so is beyond the last too.
-  copy_rows(
-      source, [&](std::size_t row) { return shard_of_row[row] - group.first; }, files);
+  copy_rows(source, [&](std::size_t row) { return shard_of_row[row] - group.first; }, files);
   for (hdf5::Writer& file : writers) file.commit();
 }
 

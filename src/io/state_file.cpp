@@ -76,7 +76,7 @@ void write_state(const Path& path, const Identity& identity, const State& state)
 
 void require_identity(const Path& path, const Identity& identity) {
   for (const std::string& line : hdf5::Reader(path).open(identity_dataset).read_strings()) {
-    if (std::find(identity.begin(), identity.end(), line) != identity.end()) continue;
+    if (std::ranges::contains(identity, line)) continue;
     refuse("{} is a checkpoint of another run, with {}", path.string(), line);
   }
 }

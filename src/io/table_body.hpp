@@ -38,7 +38,7 @@ class TableBody {
   }
 
   bool is_full(const SampleRow& row) const { return 2 * filled_cells(row) > used_; }
-  bool has_numbers() const { return std::ranges::count(numeric_, true) > 0; }
+  bool has_numbers() const { return std::ranges::contains(numeric_, true); }
 
   /// What a row has in the columns of numbers.
   struct Contents {

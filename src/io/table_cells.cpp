@@ -63,7 +63,7 @@ std::optional<double> value_with(char mark, std::string_view digits, const std::
 
 /// Fortran writes D for E.
 std::string take_exponent(std::string_view& text) {
-  if (text.empty() || std::string_view("eEdD").find(text[0]) == std::string_view::npos) return {};
+  if (text.empty() || !std::string_view("eEdD").contains(text[0])) return {};
   std::string_view rest = text.substr(1);
   const std::string sign(take_any_of(rest, "+-"));
   const std::string digits(take_any_of(rest, "0123456789"));
@@ -111,7 +111,7 @@ std::optional<double> time_of_day(std::string_view text) {
 
 bool means_missing(std::string_view cell, bool among_numbers) {
   const auto among = [](std::string_view text, std::initializer_list<std::string_view> words) {
-    return std::ranges::count(words, text) > 0;
+    return std::ranges::contains(words, text);
   };
   if (among(cell, {"", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "\\N", "?",
                    "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"})) {
@@ -122,7 +122,7 @@ bool means_missing(std::string_view cell, bool among_numbers) {
                                   "-nan", "null", "none", "missing"});
 }
 
-bool is_currency(std::string_view unit) { return std::ranges::count(currencies, unit) > 0; }
+bool is_currency(std::string_view unit) { return std::ranges::contains(currencies, unit); }
 
 std::optional<Quantity> read_quantity(std::string_view cell) {
   constexpr std::size_t most_bytes = 400;

@@ -66,7 +66,7 @@ bool reads_as_units(const SampleRow& row, const TableBody& body) {
     return cell.size() <= 6 || cell.starts_with('(') || cell.starts_with('[');
   };
   const auto [numbers, texts] = body.contents(row);
-  const bool dashes = std::ranges::count(row.cells, "-") > 0;
+  const bool dashes = std::ranges::contains(row.cells, "-");
   const std::size_t others = filled_cells(row) - texts - std::ranges::count(row.cells, "-");
   return numbers.empty() && others == 0 && (texts > 1 || dashes) &&
          std::ranges::all_of(row.cells, is_short);

@@ -12,7 +12,7 @@ bool RecordReader::next() {
     start_ = text->substr(0, text->starts_with('#') ? 2 : 0);
     count_ = 0;
     // A quote in a comment opens nothing.
-    const bool quoted = text->find('"') != std::string_view::npos && start_ != "# ";
+    const bool quoted = text->contains('"') && start_ != "# ";
     quoted ? split_quoted(*text) : split_plain(*text);
     return true;
   }
@@ -30,7 +30,7 @@ void RecordReader::split_plain(std::string_view rest) {
     const double number = decimals.take(after);
     if (!std::isnan(number) && after.size() > 1 && after[0] == separator &&
         (separator != ' ' || !is_blank(after[1]))) {
-      cells_[count] = {rest.data(), after.data()};
+      cells_[count] = {rest.begin(), after.begin()};
       numbers_[count] = number;
       rest = {after.data() + 1, after.size() - 1};
       continue;

@@ -48,7 +48,7 @@ bool may_be_footer(Cells cells, std::size_t width) {
   }
   if (word.size() < 3 || word.size() > longest || word[0] < 'A') return false;
   if (word.ends_with(':')) word.remove_suffix(1);
-  return std::ranges::count(sums, lower_case(word)) > 0;
+  return std::ranges::contains(sums, lower_case(word));
 }
 
 void visit_rows(const Path& path, TableLayout& layout, char decimal, const RowVisitor& visit) {

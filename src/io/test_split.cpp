@@ -76,8 +76,7 @@ void split_off_test(const DataFile& all, double fraction, std::uint64_t seed, hd
   };
   if (by_class) for_each_label(*all.y, draw);
   while (held_out.size() < rows) draw(0);
-  copy_rows(
-      all, [&](std::size_t row) { return held_out[row] ? 1 : 0; }, std::array{&train, &test});
+  copy_rows(all, [&](std::size_t row) { return held_out[row] ? 1 : 0; }, std::array{&train, &test});
 }
 
 }  // namespace dunlin

@@ -40,9 +40,9 @@ std::string_view content_of(std::string_view line) {
 char separator_of(std::string_view line) {
   line = trimmed(line.substr(0, line.find('{')));
   for (const char separator : {';', '|'}) {
-    if (line.find(separator) != std::string_view::npos) return separator;
+    if (line.contains(separator)) return separator;
   }
-  const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+  const auto has = [&](std::string_view part) { return line.contains(part); };
   if (has(", ") || has(" ,") || has(",\t") || has("\",") || has(",\"")) return ',';
   const bool has_words = std::any_of(
       line.begin(), line.end(), [](unsigned char c) { return c != 'e' && c != 'E' && c > '@'; });

@@ -26,7 +26,7 @@ class Timeline {
     for (const auto [per_sample, fixed] : plan.buffers) {
       slots_.push_back({ceil_div(fixed + samples * per_sample, line) * line + spare});
     }
-    std::iota(slot_of_.begin(), slot_of_.end(), 0);
+    std::ranges::iota(slot_of_, 0);
     for (const Operation& op : plan.operations) {
       visit(op);
       if (op.in.kept && samples * op.in.shape.size() >= plan.replay_size) {
@@ -89,8 +89,8 @@ class Timeline {
 
   /// Each slot, in order of first use, takes the lowest gap that fits it. Returns the whole size.
   std::size_t place() {
-    std::vector<Slot*> order;
-    for (Slot& slot : slots_) order.push_back(&slot);
+    std::vector<Slot*> order(slots_.size());
+    std::ranges::iota(order, slots_.data());
     std::stable_sort(order.begin(), order.end(),
                      [](Slot* a, Slot* b) { return a->first < b->first; });
     std::map<std::size_t, const Slot*> in_use;

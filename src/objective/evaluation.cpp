@@ -16,7 +16,7 @@ std::vector<double> predict(Model& model, const Vector& x, const Vector& statist
   std::vector<double> outputs;
   for (std::size_t first = 0; first < predictions.size(); first += model.capacity()) {
     rows.resize(std::min(model.capacity(), predictions.size() - first));
-    std::iota(rows.begin(), rows.end(), first);
+    std::ranges::iota(rows, first);
     outputs.resize(rows.size() * width);
     model.predict(x, statistics, {inputs, rows}, outputs);
     if (all_outputs != nullptr)

@@ -68,19 +68,10 @@ Loss loss_named(std::string_view name) {
   using Task = Loss::Task;
   return choose<std::function<Loss()>>(
       "loss", name,
-      {{"cross-entropy",
-        [] {
-          return Loss{Task::classes, cross_entropy};
-        }},
-       {"hinge",
-        [] {
-          return Loss{Task::margins, hinge};
-        }},
+      {{"cross-entropy", [] { return Loss{Task::classes, cross_entropy}; }},
+       {"hinge", [] { return Loss{Task::margins, hinge}; }},
        {"absolute", [] { return pinball(1, 1); }},
-       {"squared",
-        [] {
-          return Loss{Task::regression, squared, /*lipschitz=*/false};
-        }},
+       {"squared", [] { return Loss{Task::regression, squared, /*lipschitz=*/false}; }},
        {"quantile:Q", [&] { return quantile(argument_of("loss", name)); }}})();
 }
 

@@ -168,7 +168,7 @@ Metrics summary_of(const Outcome& outcome, std::size_t parameters, const Communi
   for (const Metric& metric : outcome.last_report) {
     if (!metric.name.starts_with("step")) summary.push_back(metric);
   }
-  summary.insert(summary.end(), outcome.account.begin(), outcome.account.end());
+  summary.append_range(outcome.account);
   return summary;
 }
 

@@ -61,9 +61,7 @@ TEST(AgentsDenoising, NoiseIsMeasuredThroughClippingAndNeedsEnoughPatches) {
   while (black.values.size() < black.shape.size())
     black.values.push_back(static_cast<std::uint16_t>(std::max(25 * random.normal() + 0.5, 0.0)));
   EXPECT_NEAR(denoise(agent, black).sigma, 25, 1.5);
-  EXPECT_THAT(message_of([&] {
-                denoise(agent, scene({20, 20, 3}, false, 0.1));
-              }),
+  EXPECT_THAT(message_of([&] { denoise(agent, scene({20, 20, 3}, false, 0.1)); }),
               HasSubstr("give --sigma"));
 }
 

@@ -142,20 +142,12 @@ TEST(AgentsOwnLoop, ALaterBadBufferOrValueOnOneRankReachesAll) {
     for (int k = 0; k < 10; ++k) stepper.step(x, odd ? next_g : g, odd ? eta : 1);
     stepper.finish();
   };
-  EXPECT_EQ(message_of([&] {
-              after_a_good_step({0, 0, 0}, {0, 0}, 1);
-            }),
+  EXPECT_EQ(message_of([&] { after_a_good_step({0, 0, 0}, {0, 0}, 1); }),
             "x has 3 doubles on rank 0, and the first x had 2 doubles");
   EXPECT_THAT(message_of([&] { after_a_good_step({0, 0}, {0}, 1); }), HasSubstr("g has 1 doubles"));
-  EXPECT_THAT(message_of([&] {
-                after_a_good_step({0, 0}, {0, 0}, -1);
-              }),
+  EXPECT_THAT(message_of([&] { after_a_good_step({0, 0}, {0, 0}, -1); }),
               HasSubstr("must be a positive"));
-  EXPECT_THAT(message_of(
-                  [&] {
-                    after_a_good_step({0, 0}, {0, NAN}, 1);
-                  },
-                  Status::diverged),
+  EXPECT_THAT(message_of([&] { after_a_good_step({0, 0}, {0, NAN}, 1); }, Status::diverged),
               HasSubstr("at step 2 on agent 0: its subgradient is not finite"));
 }
 
@@ -276,9 +268,7 @@ TEST(AgentsOwnLoop, ALargeObjectiveHasNotDivergedWhereOneRankStartsAtItsMinimum)
 TEST(AgentsOwnLoop, ANegativeSizeIsRefused) {
   Agent agent(MPI_COMM_WORLD);
   double x = 0;
-  EXPECT_EQ(message_of([&] {
-              average(agent, {&x, static_cast<std::size_t>(-1), Precision::f64});
-            }),
+  EXPECT_EQ(message_of([&] { average(agent, {&x, static_cast<std::size_t>(-1), Precision::f64}); }),
             "x cannot have -1 elements");
 }
 

@@ -49,11 +49,11 @@ TEST(AgentsSparse, TrainsAsItsDenseTwinDoes) {
     for (const TrainOptions& options :
          std::vector<TrainOptions>{{.model = "linear", .weight_decay = 0.01, .steps = 30},
                                    {.model = "linear",
-                                   .loss = "squared",
-                                   .method = "dsgd-t",
-                                   .steps = 9,
-                                   .batch = TrainOptions::full_batch,
-                                   .step_size = 0.1},
+                                    .loss = "squared",
+                                    .method = "dsgd-t",
+                                    .steps = 9,
+                                    .batch = TrainOptions::full_batch,
+                                    .step_size = 0.1},
                                    {.model = "mlp", .hidden = {4}, .steps = 5}}) {
       const TrainResult truth = Training(agent, options, dense, dense).run();
       const TrainResult found = Training(agent, options, sparse, dense).run();

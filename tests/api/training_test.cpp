@@ -31,10 +31,9 @@ TEST(AgentsTraining, EveryMethodAndLossConvergesAtItsDefaultStepSize) {
          {"cross-entropy", "hinge", "squared", "absolute", "quantile:0.8"}) {
       const bool labels = loss == "cross-entropy" || loss == "hinge";
       const Samples data = raw_table(agent, 200, labels);
-      const TrainResult result =
-          Training(agent, {.model = "linear", .loss = loss, .method = method, .steps = 1000}, data,
-                   data)
-              .run();
+      TrainOptions options{.model = "linear", .loss = loss, .method = method, .steps = 1000};
+      options.report_every = 250;
+      const TrainResult result = Training(agent, options, data, data).run();
       if (labels) {
         EXPECT_GT(figure(result, "test_accuracy"), 0.98) << method << loss;
       } else {

@@ -75,7 +75,9 @@ TEST(CpuProducts, SkippingZerosEqualsPlainLoopsAtAnyDensity) {
     auto c = draw(m * n, 1);
     const cpu::Product<float> p{
         trial % 3 == 0 ? cpu::operand(a.data(), k, m).transposed() : cpu::operand(a.data(), m, k),
-        cpu::operand(b.data(), k, n), {c.data(), m, n}, trial % 2 == 0};
+        cpu::operand(b.data(), k, n),
+        {c.data(), m, n},
+        trial % 2 == 0};
     const Numbers truth = plain_product(p);
     cpu::skipping_kernels().multiply(
         p, multiplier.copies().array<float>(cpu::SkippingKernels::workspace_size),

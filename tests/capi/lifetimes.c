@@ -17,14 +17,14 @@
 static long made = 0;
 static long freed = 0;
 
-int MPI_Comm_dup(MPI_Comm comm, MPI_Comm* copy) {
+int MPI_Comm_dup(MPI_Comm comm, MPI_Comm* newcomm) {
   ++made;
-  return PMPI_Comm_dup(comm, copy);
+  return PMPI_Comm_dup(comm, newcomm);
 }
 
-int MPI_Comm_split_type(MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm* part) {
+int MPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, MPI_Comm* newcomm) {
   ++made;
-  return PMPI_Comm_split_type(comm, type, key, info, part);
+  return PMPI_Comm_split_type(comm, split_type, key, info, newcomm);
 }
 
 int MPI_Dist_graph_create_adjacent(MPI_Comm comm, int indegree, const int sources[],

@@ -51,8 +51,8 @@ TEST(Vectors, PenaltiesTakeAnyNumberOfRangesInAnyOrder) {
   const auto device = device_under_test(Precision::f64);
   Random random = seeded(13);
   const Numbers x = normals(3000, random);
-  std::vector<Range> ranges;
-  for (std::size_t i = 0; i < 150; ++i) ranges.push_back({20 * i, random.below(21)});
+  std::vector<Range> ranges(150);
+  for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {20 * i, random.below(21)};
   ranges.insert(ranges.end(), {{5, 1000}, {0, 10}});
   Numbers truth(x.size());
   double value = 0;

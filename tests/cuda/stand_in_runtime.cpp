@@ -61,7 +61,9 @@ bool idle() {
 bool inside(const Blocks& blocks, const void* memory, std::size_t bytes) {
   const auto* first = static_cast<const std::byte*>(memory);
   auto block = blocks.upper_bound(first);
-  return block-- != blocks.begin() && first + bytes <= block->first + block->second;
+  if (block == blocks.begin()) return false;
+  --block;
+  return first + bytes <= block->first + block->second;
 }
 
 cudaError_t health() { return machine().failed ? cudaErrorLaunchFailure : cudaSuccess; }

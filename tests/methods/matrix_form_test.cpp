@@ -172,12 +172,13 @@ void expect_form(const std::string& method,
 TEST(AgentsMatrixForm, Dsgd) { expect_form("dsgd", plain_form); }
 
 TEST(AgentsMatrixForm, DsgdM) {
-  expect_form("dsgd-m",
-              [](auto& w, auto x) { return momentum_form(w, x, [](double y) { return y; }); });
+  expect_form("dsgd-m", [](auto& w, const auto& x) {
+    return momentum_form(w, x, [](double y) { return y; });
+  });
 }
 
 TEST(AgentsMatrixForm, DSignSgd) {
-  expect_form("dsignsgd", [](auto& w, auto x) { return momentum_form(w, x, signum); });
+  expect_form("dsignsgd", [](auto& w, const auto& x) { return momentum_form(w, x, signum); });
 }
 
 TEST(AgentsMatrixForm, DsgdT) { expect_form("dsgd-t", tracking_form); }
@@ -194,7 +195,7 @@ TEST(AgentsMatrixForm, AUsersPhi) {
     for (double& y : chunk) y = clip(y);
   };
   expect_form(
-      "dsgd", [&](auto& w, auto x) { return momentum_form(w, x, clip); },
+      "dsgd", [&](auto& w, const auto& x) { return momentum_form(w, x, clip); },
       dsgd_momentum([&](const Vector& y) { return mapped(y, huber); }));
 }
 

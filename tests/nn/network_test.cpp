@@ -290,14 +290,10 @@ TEST(Network, NetworksThatDoNotFitAreRefused) {
   EXPECT_THAT(message_of([] { make_plan(named("cnn"), {.channels = 9}); }),
               HasSubstr("needs images"));
   EXPECT_THAT(message_of([] { make_plan(named("cnn"), {3, 3, 1}); }), HasSubstr("too small"));
-  EXPECT_THAT(message_of([] {
-                make_plan({Residual{{Convolution{2}}}}, {3, 3, 1});
-              }),
+  EXPECT_THAT(message_of([] { make_plan({Residual{{Convolution{2}}}}, {3, 3, 1}); }),
               HasSubstr("3x3x2"));
   EXPECT_THAT(message_of([] { make_plan({Convolution{2, 4}}, {3, 3, 1}); }), HasSubstr("odd side"));
-  EXPECT_THAT(message_of([] {
-                make_plan(named("resnet20"), {3, 32, 32});
-              }),
+  EXPECT_THAT(message_of([] { make_plan(named("resnet20"), {3, 32, 32}); }),
               HasSubstr("channels come last"));
   EXPECT_THAT(message_of([] { make_plan({Relu{}}, {}); }), HasSubstr("no parameters"));
 }

@@ -39,12 +39,9 @@ TEST(AgentsSolver, TheEarliestFailureStopsAllAgentsSoonAndAtOneStep) {
   const Communicator& comm = agent.comm();
   Counter counter;
   counter.fails_from = comm.rank() == comm.size() - 1 ? 21 : 22;
-  EXPECT_EQ(message_of(
-                [&] {
-                  solve(comm, agent.gossip(), counter, {1000, 1000}, {});
-                },
-                Status::diverged),
-            "at 21");
+  EXPECT_EQ(
+      message_of([&] { solve(comm, agent.gossip(), counter, {1000, 1000}, {}); }, Status::diverged),
+      "at 21");
   EXPECT_LE(counter.steps, 22 + 2 * 64);
   EXPECT_EQ(comm.mean(static_cast<double>(counter.steps)), counter.steps);
 }
@@ -68,12 +65,9 @@ TEST(AgentsSolver, ItReportsAtTheEndAndSharesAnObserversError) {
     reported.push_back(find_metric(row, "step").value_or(0));
     if (comm.is_root() && reported.size() == 3) throw std::runtime_error("no room");
   }};
-  EXPECT_EQ(message_of(
-                [&] {
-                  solve(comm, agent.gossip(), counter, {25, 10}, observer);
-                },
-                Status::failed),
-            "no room");
+  EXPECT_EQ(
+      message_of([&] { solve(comm, agent.gossip(), counter, {25, 10}, observer); }, Status::failed),
+      "no room");
   EXPECT_THAT(reported, ElementsAre(10, 20, 25));
 }
 

@@ -15,8 +15,7 @@ using Element = typename decltype(std::span(std::declval<Array&>()))::value_type
 
 /// Contiguous floats or doubles: a std::vector, a std::span, a std::array or a C array.
 template <class Array>
-concept RealArray = std::same_as < Element<Array>,
-float > || std::same_as<Element<Array>, double>;
+concept RealArray = std::same_as<Element<Array>, float> || std::same_as<Element<Array>, double>;
 
 /// Your numbers, where they are. A function that takes them keeps no address after it returns.
 template <class Void>

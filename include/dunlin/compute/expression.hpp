@@ -27,9 +27,9 @@ struct Term {
     plain,   ///< z
     sign,    ///< sign(z), with sign(0) = 0
     mapped,  ///< map(z)
-    mixed,  ///< row_sum z + Σ w_j (z_j − z). Rounded weights cannot move the agents' mean in this
-            ///< form.
-    square,    ///< z²
+    mixed,   ///< row_sum z + Σ w_j (z_j − z). Rounded weights cannot move the agents' mean in this
+             ///< form.
+    square,  ///< z²
     over_root  ///< z / (√other + offset)
   };
 

@@ -28,6 +28,7 @@ class DUNLIN_API Vector {
   Vector& operator=(Vector&&) noexcept = default;
   ~Vector() = default;
 
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): an expression may read its own result.
   Vector& operator=(const Vector& other) { return *this = Expression(other); }
   Vector& operator=(const Expression& expression);
 

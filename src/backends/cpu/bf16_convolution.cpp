@@ -130,9 +130,8 @@ class Bf16Convolution final : public LinearMap<float> {
 
   static const float* reordered(Team& team, const Planned<dnnl::reorder>& how, const float* from) {
     auto* to = team.shared().array<float>(ceil_div(how.plan.dst_desc().get_size(), sizeof(float)));
-    team.alone([&](Worker& worker) {
-      how.run(worker, {{DNNL_ARG_FROM, from}, {DNNL_ARG_TO, to}});
-    });
+    team.alone(
+        [&](Worker& worker) { how.run(worker, {{DNNL_ARG_FROM, from}, {DNNL_ARG_TO, to}}); });
     return to;
   }
 

@@ -3,6 +3,7 @@
 cmake_minimum_required(VERSION 4.4)
 project(host LANGUAGES ${LANGUAGE})
 enable_testing()
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 function(describe_settings result)
   get_directory_property(options COMPILE_OPTIONS)

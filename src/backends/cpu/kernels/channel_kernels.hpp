@@ -25,7 +25,7 @@ struct JoinGradient {
   T* result = nullptr;
   const T* addend = nullptr;     ///< a second gradient; it may be `result`
   const T* activated = nullptr;  ///< what the ReLU gave
-  T* sums = nullptr;  ///< gains Σ result, then Σ result × main, then Σ result × skip
+  T* sums = nullptr;             ///< gains Σ result, then Σ result × main, then Σ result × skip
   const T* main = nullptr;
   const T* skip = nullptr;
 };

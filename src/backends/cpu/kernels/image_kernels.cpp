@@ -72,7 +72,8 @@ HWY_INLINE void for_blocks(Shape shape, std::size_t count, const Body& body) {
   }
 }
 
-/// Element (i, j) goes to to[j × pitch + i]. Squares of four floats take two rounds of interleaving.
+/// Element (i, j) goes to to[j × pitch + i]. Squares of four floats take two rounds of
+/// interleaving.
 template <class T>
 HWY_INLINE void transpose_block(Matrix<const T> from, T* HWY_RESTRICT to, std::size_t pitch) {
   std::size_t rows = 0;
@@ -84,7 +85,9 @@ HWY_INLINE void transpose_block(Matrix<const T> from, T* HWY_RESTRICT to, std::s
     columns = from.columns / 4 * 4;
     for (std::size_t i = 0; i < rows; i += 4) {
       for (std::size_t j = 0; j < columns; j += 4) {
-        const auto row = [&](std::size_t r) DUNLIN_INLINE { return hn::LoadU(d, from.data + (i + r) * from.row_step + j); };
+        const auto row = [&](std::size_t r) DUNLIN_INLINE {
+          return hn::LoadU(d, from.data + (i + r) * from.row_step + j);
+        };
         const auto put = [&](std::size_t c, auto even, auto odd) DUNLIN_INLINE {
           hn::StoreU(hn::InterleaveLower(d, even, odd), d, to + (j + c) * pitch + i);
           hn::StoreU(hn::InterleaveUpper(d, even, odd), d, to + (j + c + 1) * pitch + i);
@@ -168,7 +171,8 @@ class Kernels final : public ImageKernels<T> {
         const std::size_t width = std::min(block, from.columns - left);
         // Through a small copy, each cache line of either matrix is visited once.
         std::array<T, block * block> copy;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-        transpose_block(from.some_rows({top, height}).some_columns({left, width}), copy.data(), block);
+        transpose_block(from.some_rows({top, height}).some_columns({left, width}), copy.data(),
+                        block);
         for (std::size_t j = 0; j < width; ++j) {
           T* row = to.data + (left + j) * to.row_step + top;
           for_lanes<T>(0, height, [&](auto d, std::size_t i) DUNLIN_INLINE {

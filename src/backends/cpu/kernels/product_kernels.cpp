@@ -164,7 +164,8 @@ class Kernels final : public ProductKernels<T> {
 
   void multiply(const Product<T>& p, T* workspace, Lookahead& lookahead) const override {
     if (p.c.rows <= most_rows && p.a.columns <= most_depth) return block(p, workspace, lookahead);
-    for_each_block(p, most_rows, most_depth, [&](const Product<T>& part) { block(part, workspace, lookahead); });
+    for_each_block(p, most_rows, most_depth,
+                   [&](const Product<T>& part) { block(part, workspace, lookahead); });
   }
 
   void round_to_bf16(Matrix<const T> m, std::uint16_t* out) const override {

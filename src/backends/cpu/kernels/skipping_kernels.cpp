@@ -107,7 +107,8 @@ HWY_NOINLINE void strip(const Line* lines, const float* panel, Matrix<const floa
         sum[v] = hn::MulAdd(left, hn::Load(d, right + v * lanes), sum[v]);
       });
     }
-    unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE { hn::StoreU(sum[v], d, out + v * lanes); });
+    unrolled<strip_width>([&](std::size_t v)
+                              DUNLIN_INLINE { hn::StoreU(sum[v], d, out + v * lanes); });
   }
 }
 
@@ -158,7 +159,8 @@ class Kernels final : public SkippingKernels {
 
   void multiply(const Product<float>& p, float* workspace, Lookahead& lookahead) const override {
     Workspace& space = *new (workspace) Workspace;
-    for_each_block(p, most_rows, most_layers * layer_depth, [&](const Product<float>& part) { block(part, space, lookahead); });
+    for_each_block(p, most_rows, most_layers * layer_depth,
+                   [&](const Product<float>& part) { block(part, space, lookahead); });
   }
 };
 

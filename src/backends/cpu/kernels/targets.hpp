@@ -33,12 +33,12 @@ Function* widest_of(std::type_identity_t<Function*> avx512, std::type_identity_t
 
 /// Defines `name`() as the `instance`() that suits this processor.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define DUNLIN_DISPATCH(Interface, name) \
-  namespace dunlin::cpu { \
-  const Interface& name() { \
+#define DUNLIN_DISPATCH(Interface, name)                    \
+  namespace dunlin::cpu {                                   \
+  const Interface& name() {                                 \
     static const auto& kernels = DUNLIN_WIDEST(instance)(); \
-    return kernels; \
-  } \
+    return kernels;                                         \
+  }                                                         \
   }
 
 /// The same for templates, with float and double.
