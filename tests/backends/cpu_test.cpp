@@ -60,7 +60,7 @@ TEST(CpuProducts, SkippingZerosEqualsPlainLoopsAtAnyDensity) {
   cpu::Multiplier multiplier(Precision::f32);
   for (int trial = 0; trial < 40; ++trial) {
     const std::size_t m = 1 + random.below(trial % 8 == 0 ? 800 : 40);
-    const std::size_t n = cpu::SkippingKernels::column_grain * (1 + random.below(2));
+    const std::size_t n = trial % 4 == 0 ? 128 : 1 + random.below(150);
     const std::size_t k = 1 + random.below(trial % 8 == 1 ? 800 : 140);
     const double density = trial % 5 / 4.0;
     const auto draw = [&](std::size_t size, double share) {
@@ -75,7 +75,7 @@ TEST(CpuProducts, SkippingZerosEqualsPlainLoopsAtAnyDensity) {
     auto c = draw(m * n, 1);
     const cpu::Product<float> p{
         trial % 3 == 0 ? cpu::operand(a.data(), k, m).transposed() : cpu::operand(a.data(), m, k),
-        cpu::operand(b.data(), k, n),
+        trial % 7 < 3 ? cpu::operand(b.data(), n, k).transposed() : cpu::operand(b.data(), k, n),
         {c.data(), m, n},
         trial % 2 == 0};
     const Numbers truth = plain_product(p);

@@ -35,9 +35,10 @@ class DirectConvolution final : public LinearMap<T> {
   void forward(Worker& worker, std::size_t images, const T* weights, const T* in,
                T* out) const override {
     for_blocks(worker, images, in, [&](Range rows, Matrix<const T> patches, T* /*scratch*/) {
-      worker.multiply_activations(Product<T>{patches,
-                                             operand(weights, inputs_, outputs_),
-                                             {out + rows.first * outputs_, rows.size, outputs_}});
+      worker.multiply_in_convolution(
+          Product<T>{patches,
+                     operand(weights, inputs_, outputs_),
+                     {out + rows.first * outputs_, rows.size, outputs_}});
     });
   }
 
@@ -46,10 +47,10 @@ class DirectConvolution final : public LinearMap<T> {
     if (folds) std::fill_n(job.of_in, job.images * windows_.in.size(), 0);
     for_blocks(worker, job.images, job.in, [&](Range rows, Matrix<const T> patches, T* scratch) {
       const auto of_out = operand(job.of_out + rows.first * outputs_, rows.size, outputs_);
-      worker.multiply_activations(Product<T>{patches.transposed(),
-                                             of_out,
-                                             {job.of_weights, inputs_, outputs_},
-                                             job.add || rows.first > 0});
+      worker.multiply_in_convolution(Product<T>{patches.transposed(),
+                                                of_out,
+                                                {job.of_weights, inputs_, outputs_},
+                                                job.add || rows.first > 0});
       if (job.of_in == nullptr) return;
       T* of_patches = folds ? scratch : job.of_in + rows.first * inputs_;
       worker.multiply_in_convolution(Product<T>{

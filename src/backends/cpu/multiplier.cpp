@@ -29,13 +29,11 @@ void Multiplier::multiply_in_convolution(const Product<float>& product) {
   kernels.multiply(product, copies_.array<float>(PairedKernels::workspace_size), lookahead_);
 }
 
-void Multiplier::multiply_activations(const Product<float>& product) {
-  const SkippingKernels& kernels = skipping_kernels();
-  if (!kernels.pays(product)) return multiply_in_convolution(product);
-  kernels.multiply(product, copies_.array<float>(SkippingKernels::workspace_size), lookahead_);
-}
-
 void Multiplier::multiply_unrounded(const Product<float>& product) {
+  if (const SkippingKernels& kernels = skipping_kernels(); kernels.pays(product)) {
+    return kernels.multiply(product, copies_.array<float>(SkippingKernels::workspace_size),
+                            lookahead_);
+  }
   if (!multiply_in_tiles(product)) onednn_.multiply(product);
 }
 

@@ -25,10 +25,6 @@ class Multiplier {
   void multiply_in_convolution(const Product<float>& product);
   void multiply_in_convolution(const Product<double>& product) { multiply(product); }
 
-  /// The same for an a that may have come through a ReLU.
-  void multiply_activations(const Product<float>& product);
-  void multiply_activations(const Product<double>& product) { multiply(product); }
-
   /// For copies of operands, during one product.
   Scratch& copies() { return copies_; }
 

@@ -95,11 +95,13 @@ HWY_NOINLINE void strip(const Line* lines, const float* panel, Matrix<const floa
     for (std::size_t j = 0; j < strip_columns; j += cache_line / sizeof(float)) {
       __builtin_prefetch(out + 2 * to.row_step + j);
     }
-    std::array<Vec, strip_width> sum;
-    unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE {
-      sum[v] = from.data ? hn::LoadU(d, from.data + i * from.row_step + v * lanes) : hn::Zero(d);
-    });
     const Line& line = lines[i];
+    for (std::size_t j = 0; j < sizeof(Line); j += cache_line) {
+      __builtin_prefetch(reinterpret_cast<const std::byte*>(&line + 2) + j);
+    }
+    std::array<Vec, strip_width> sum;
+    unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE { sum[v] = hn::Zero(d); });
+#pragma GCC unroll 2
     for (const std::size_t k : std::span(line.places.data(), line.count)) {
       const Vec left = hn::Set(d, line.values[k]);
       const float* right = panel + k * strip_columns;
@@ -107,12 +109,31 @@ HWY_NOINLINE void strip(const Line* lines, const float* panel, Matrix<const floa
         sum[v] = hn::MulAdd(left, hn::Load(d, right + v * lanes), sum[v]);
       });
     }
-    unrolled<strip_width>([&](std::size_t v)
-                              DUNLIN_INLINE { hn::StoreU(sum[v], d, out + v * lanes); });
+    unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE {
+      if (from.data != nullptr) sum[v] += hn::LoadU(d, from.data + i * from.row_step + v * lanes);
+      hn::StoreU(sum[v], d, out + v * lanes);
+    });
   }
 }
 
-/// A product of at most `most_rows` and `most_layers`.
+/// In any layout. Zeros fill up a narrow one.
+HWY_NOINLINE void pack(Matrix<const float> b, float* HWY_RESTRICT panel) {
+  if (b.columns < strip_columns) std::fill_n(panel, b.rows * strip_columns, 0);
+  if (b.column_step != 1) {
+    return image_kernels<float>().transpose(b.transposed(),
+                                            {panel, b.rows, b.columns, strip_columns});
+  }
+  for (std::size_t k = 0; k < b.rows; ++k) {
+    const float* row = b.data + k * b.row_step;
+    for_lanes<float>(0, b.columns, [&](auto tag, std::size_t j) DUNLIN_INLINE {
+      __builtin_prefetch(row + strip_columns + j, 0, 2);
+      hn::StoreU(hn::LoadU(tag, row + j), tag, panel + k * strip_columns + j);
+    });
+  }
+}
+
+/// A product of at most `most_rows` and `most_layers`. A strip's sums gather in the workspace, and
+/// those of a narrow one end there too.
 void block(const Product<float>& p, Workspace& space, Lookahead& lookahead) {
   const std::size_t rows = p.c.rows;
   const std::size_t layers = ceil_div(p.a.columns, layer_depth);
@@ -120,41 +141,41 @@ void block(const Product<float>& p, Workspace& space, Lookahead& lookahead) {
   for (std::size_t layer = 0; layer < layers; ++layer) {
     fill(p.a.some_columns(terms(layer)), &space.lines[layer * rows]);
   }
+  const Matrix<float> sums{space.sums.data(), rows, strip_columns};
   for (std::size_t j = 0; j < p.c.columns; j += strip_columns) {
-    const Matrix<float> c = p.c.some_columns({j, strip_columns});
-    Matrix<const float> from{p.add ? c.data : nullptr, rows, strip_columns, c.row_step};
+    const Range columns = Range{0, p.c.columns}.piece(j, strip_columns);
+    const bool whole = columns.size == strip_columns;
+    const Matrix<float> c = p.c.some_columns(columns);
+    Matrix<const float> from{p.add && whole ? c.data : nullptr, rows, strip_columns, c.row_step};
     for (std::size_t layer = 0; layer < layers; ++layer) {
-      const auto b = p.b.some_rows(terms(layer)).some_columns({j, strip_columns});
-      for (std::size_t k = 0; k < b.rows; ++k) {
-        const float* row = b.data + k * b.row_step;
-        unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE {
-          if (v % 2 == 0) __builtin_prefetch(row + strip_columns + v * lanes, 0, 2);
-          hn::Store(hn::LoadU(d, row + v * lanes), d, &space.panel[k * strip_columns + v * lanes]);
-        });
-      }
-      const auto to = layer + 1 == layers ? c : Matrix{space.sums.data(), rows, strip_columns};
-      strip(&space.lines[layer * rows], space.panel.data(), from, to, lookahead);
-      from = operand(to.data, rows, strip_columns);
+      pack(p.b.some_rows(terms(layer)).some_columns(columns), space.panel.data());
+      strip(&space.lines[layer * rows], space.panel.data(), from,
+            whole && layer + 1 == layers ? c : sums, lookahead);
+      from = operand(sums.data, rows, strip_columns);
+    }
+    for (std::size_t i = 0; !whole && i < rows; ++i) {
+      float* row = c.data + i * c.row_step;
+      for (std::size_t k = 0; k < c.columns; ++k)
+        row[k] = sums.data[i * strip_columns + k] + (p.add ? row[k] : 0);
     }
   }
 }
 
 class Kernels final : public SkippingKernels {
  public:
-  // It breaks even where a quarter are zero. On AVX-512 it has not been measured.
+  // It breaks even where about a quarter are zero. On AVX-512 it has not been measured.
   bool pays(const Product<float>& p) const override {
-    if (HWY_TARGET != HWY_AVX2 || p.b.column_step != 1 || p.c.columns % column_grain != 0 ||
-        p.c.rows < 32 || p.a.columns < 32) {
-      return false;
-    }
+    if (HWY_TARGET != HWY_AVX2 || std::min({p.c.rows, p.c.columns, p.a.columns}) < 32) return false;
     constexpr std::size_t samples = 256;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < samples; ++i) {
-      const std::size_t row = i * p.a.rows / samples;
-      const std::size_t column = i * 157 % samples * p.a.columns / samples;
+      const std::size_t row = i * 99 % samples * p.a.rows / samples;
+      const std::size_t column = i * 181 % samples * p.a.columns / samples;
       kept += p.a.data[row * p.a.row_step + column * p.a.column_step] != 0 ? 1 : 0;
+      if (kept == 16 && i == 15) return false;
     }
-    return 10 * kept < 7 * samples;
+    const std::size_t padded = ceil_div(p.c.columns, strip_columns) * strip_columns;
+    return 10 * kept * padded < 7 * samples * p.c.columns;
   }
 
   void multiply(const Product<float>& p, float* workspace, Lookahead& lookahead) const override {

@@ -3,23 +3,21 @@
 #include "backends/cpu/lookahead.hpp"
 #include "backends/cpu/matrix.hpp"
 
-// After a ReLU about half the activations are zero. This kernel takes one row of a at a time, and
-// only its other entries. Each multiplication then loads its part of b, which the first-level cache
-// delivers almost as fast as the core can multiply.
+// After a ReLU about half the activations are zero, and as many of the gradients. This kernel takes
+// one row of a at a time, and only its other entries. Each multiplication then loads its part of b,
+// which the first-level cache delivers almost as fast as the core can multiply.
 
 namespace dunlin::cpu {
 
 class SkippingKernels {
  public:
   static constexpr std::size_t workspace_size = 1 << 18;
-  static constexpr std::size_t column_grain = 64;
 
   virtual ~SkippingKernels() = default;
 
   /// Whether it beats the plain form on this processor, by a sample of a's entries.
   virtual bool pays(const Product<float>& product) const = 0;
 
-  /// The rows of b must be contiguous, and a multiple of `column_grain` long.
   virtual void multiply(const Product<float>& product, float* workspace,
                         Lookahead& lookahead) const = 0;
 };
