@@ -42,13 +42,14 @@ void require_raw_files(hid_t layout, hsize_t bytes, const std::string& title) {
 
 }  // namespace
 
-void Reader::require_written(hid_t data, const std::string& name, int depth) const {
+void Reader::require_written(hid_t data, const std::string& name, bool whole, int depth) const {
   const Handle layout = H5Dget_create_plist(data);
   if (H5Pget_layout(layout) == H5D_VIRTUAL) return require_sources(layout, name, depth);
   const Handle type = H5Dget_type(data);
   const hssize_t size = H5Sget_simple_extent_npoints(Handle(H5Dget_space(data)));
   if (size <= 0 || H5Tget_class(type) == H5T_OPAQUE) return;
   if (H5Dget_storage_size(data) == 0) refuse("{} was created but never written", title(name));
+  if (!whole) return;
   require_raw_files(layout, size * H5Tget_size(type), title(name));
   H5D_fill_value_t fill = H5D_FILL_VALUE_UNDEFINED;
   H5Pfill_value_defined(layout, &fill);
@@ -81,7 +82,11 @@ void Reader::require_sources(hid_t layout, const std::string& name, int depth) c
       refuse("{} is virtual, and its source {} in {} is missing", title(name), part,
              source.string());
     }
-    file->require_written(file->dataset(part), part, depth + 1);
+    // A view of a part may be there just to leave out what was never written.
+    const Handle data = file->dataset(part);
+    const hssize_t used = H5Sget_select_npoints(Handle(H5Pget_virtual_vspace(layout, i)));
+    const bool whole = used >= H5Sget_simple_extent_npoints(Handle(H5Dget_space(data)));
+    file->require_written(data, part, whole, depth + 1);
   }
 }
 

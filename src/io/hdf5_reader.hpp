@@ -59,8 +59,8 @@ class Reader {
  private:
   Handle dataset(const std::string& name) const;
 
-  /// `depth` counts the virtual datasets that led here.
-  void require_written(hid_t data, const std::string& name, int depth = 0) const;
+  /// All of it, or else some. `depth` counts the virtual datasets that led here.
+  void require_written(hid_t data, const std::string& name, bool whole = true, int depth = 0) const;
   void require_sources(hid_t layout, const std::string& name, int depth) const;
 
   Path path_;

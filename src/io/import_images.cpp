@@ -25,8 +25,7 @@ void add_file(const Path& file, const ImportRequest& request, Listing& listing) 
   constexpr std::string_view pictures[] = {".avif", ".bmp",  ".gif", ".heic",
                                            ".tif",  ".tiff", ".webp"};
   if (is_image(file)) return listing.images.push_back(file);
-  if (request.every_row &&
-      std::ranges::count(pictures, lower_case(file.extension().string())) > 0) {
+  if (request.every_row && std::ranges::contains(pictures, lower_case(file.extension().string()))) {
     refuse("every image gets a row, and {} is neither PNG nor JPEG; convert it, or move it away",
            file.string());
   }

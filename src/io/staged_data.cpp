@@ -2,6 +2,7 @@
 
 #include "base/choice.hpp"
 #include "io/data_file.hpp"
+#include "io/image.hpp"
 
 namespace dunlin {
 
@@ -27,7 +28,9 @@ StagedData::StagedData(ImportRequest request, const Path& output) : source_{requ
     remarks_.erase(0, remarks_.find('\n'));
     source_.path = copy_->close().path();
     const std::optional<Columns> columns = read_columns(hdf5::Reader(source_.path));
-    if (columns && columns->bits && !is_dataset(request.input)) images_ = list_image_files(request);
+    const bool pictures = std::filesystem::is_directory(request.input) || is_image(request.input);
+    if (columns && columns->bits && pictures && !is_dataset(request.input))
+      images_ = list_image_files(request);
   }
   if (source_.y.empty()) return;
   source_ = with_labels_if_any(source_, hdf5::Reader(list_data_files(source_.path)[0]));

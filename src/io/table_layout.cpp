@@ -146,6 +146,7 @@ TableLayout find_layout(const ImportRequest& request) {
     layout.remarks.push_back(fmt::format("skipped what stands above line {}, such as {}",
                                          titles.back().line + 1, excerpt(title->cells[0])));
   }
+  if (first < rows.size()) layout.body_line = rows[first].line;
   for (SampleRow& row : std::span(rows).subspan(first)) {
     if (!row.comment && (row.cells != layout.header || sample.width == 1))
       layout.rows.push_back(std::move(row));
@@ -155,7 +156,7 @@ TableLayout find_layout(const ImportRequest& request) {
   for (const Column& column :
        request.like ? std::span(request.like->table) : std::span<const Column>()) {
     for (const std::string_view category : column.categories) {
-      layout.totals_are_data = layout.totals_are_data || may_be_footer({&category, 1}, 1);
+      if (may_be_footer({&category, 1}, 1)) layout.total_categories.push_back(lower_case(category));
     }
   }
   return layout;

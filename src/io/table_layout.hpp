@@ -34,7 +34,8 @@ struct TableLayout {
   std::size_t full_width = 0;            ///< with them
   std::vector<std::string> header = {};  ///< a name or "" for each column, if there is a header
   std::vector<SampleRow> rows = {};      ///< the first rows of data, at least one
-  bool totals_are_data = false;          ///< the training data has a category of such a name
+  std::size_t body_line = 0;             ///< the first below the header and the titles
+  std::vector<std::string> total_categories = {};  ///< the training data's that read like a total
   std::vector<std::string> remarks = {};
 };
 

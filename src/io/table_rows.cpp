@@ -22,7 +22,8 @@ bool could_be_row(Cells cells, const TableLayout& layout) {
   const SampleRow& first = layout.rows[0];
   if (cells.size() != layout.full_width || cells.size() < 2 || is_date(first.cell(0))) return false;
   for (std::size_t j = 0; j < cells.size(); ++j) {
-    if (read_quantity(first.cell(j)) && (j == 0 || !read_quantity(cells[j]))) return false;
+    const bool fits = j > 0 && (read_quantity(cells[j]) || means_missing(cells[j], true));
+    if (read_quantity(first.cell(j)) && !fits) return false;
   }
   return !first.cell(0).empty();
 }
@@ -54,7 +55,7 @@ bool may_be_footer(Cells cells, std::size_t width) {
 void visit_rows(const Path& path, TableLayout& layout, char decimal, const RowVisitor& visit) {
   constexpr std::size_t most_footer_rows = 100;
   std::vector<SampleRow> footer;
-  bool footer_is_data = layout.totals_are_data;
+  bool footer_is_data = false;
   const auto visit_footer = [&] {
     for (const SampleRow& row : footer) {
       const std::vector<std::string_view> cells(row.cells.begin(), row.cells.end());
@@ -68,7 +69,7 @@ void visit_rows(const Path& path, TableLayout& layout, char decimal, const RowVi
   RecordReader records(path, layout.separator, decimal);
   while (records.next()) {
     const Cells cells = records.cells();
-    if (records.line() < layout.rows[0].line) continue;
+    if (records.line() < layout.body_line) continue;
     if (records.is_comment(layout.full_width)) {
       if (!could_be_row(cells, layout)) continue;
       refuse("{}, line {} may be a comment or a row; remove it, or put {} in double quotes",
@@ -77,7 +78,8 @@ void visit_rows(const Path& path, TableLayout& layout, char decimal, const RowVi
     // In a table of one column, "" is how a missing cell differs from an empty line.
     if (all_empty(cells) && (cells.size() > 1 || layout.width > 1)) continue;
     if (repeats_header(cells, layout)) continue;
-    if (!footer_is_data && footer.size() < most_footer_rows && may_be_footer(cells, layout.width)) {
+    if (!footer_is_data && footer.size() < most_footer_rows && may_be_footer(cells, layout.width) &&
+        !std::ranges::contains(layout.total_categories, lower_case(cells[0]))) {
       footer.push_back({records.line(), {cells.begin(), cells.end()}});
       continue;
     }

@@ -96,8 +96,8 @@ TEST(Dataset, AbsentChunksAreRefusedUnlessTheyHaveAFillValue) {
   {
     const hdf5::Handle file =
         H5Fcreate((folder / "x.h5").c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT);
-    const auto create = [&](const char* name, hid_t creation) {
-      return hdf5::Array(H5Dcreate2(file, name, H5T_NATIVE_DOUBLE, hdf5::make_space({5}),
+    const auto create = [&](const char* name, hid_t creation, hsize_t size = 5) {
+      return hdf5::Array(H5Dcreate2(file, name, H5T_NATIVE_DOUBLE, hdf5::make_space({size}),
                                     H5P_DEFAULT, creation, H5P_DEFAULT),
                          name);
     };
@@ -110,12 +110,19 @@ TEST(Dataset, AbsentChunksAreRefusedUnlessTheyHaveAFillValue) {
     const hdf5::Handle view = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_virtual(view, hdf5::make_space({5}), ".", "half", hdf5::make_space({5}));
     create("view", view);
+    const hdf5::Handle start = H5Pcreate(H5P_DATASET_CREATE);
+    const hdf5::Handle first = hdf5::make_space({5});
+    H5Sselect_hyperslab(first, H5S_SELECT_SET, hdf5::Dimensions{0}.data(), nullptr,
+                        hdf5::Dimensions{3}.data(), nullptr);
+    H5Pset_virtual(start, hdf5::make_space({3}), ".", "half", first);
+    create("start", start, 3);
   }
   for (const char* name : {"half", "view"}) {
     EXPECT_THAT(message_of([&] { read_numbers(folder / "x.h5", name); }),
                 HasSubstr("only 2 of the 3 chunks of /half"));
   }
   EXPECT_THAT(read_numbers(folder / "x.h5", "filled"), ElementsAre(1, 2, 3, 1, 1));
+  EXPECT_THAT(read_numbers(folder / "x.h5", "start"), ElementsAre(1, 2, 3));
 }
 
 TEST(Dataset, CompressedChunksAreRead) {

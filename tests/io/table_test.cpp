@@ -74,6 +74,10 @@ TEST_F(TextImport, NoRowIsMistakenForACommentOrATotal) {
   EXPECT_THAT(read("kind,y\na,1\nb,2\n\"# 2\",3\na,4\n").y, ElementsAre(1, 2, 3, 4));
   EXPECT_THAT(read("kind,y\na,1\nb,2\n# checked, twice\na,4\n").y, ElementsAre(1, 2, 4));
   EXPECT_THAT(read("x,y\n5,1\n6,2\n# 2,3\n7,4\n").y, ElementsAre(1, 2, 4));
+  EXPECT_THAT(refusal("kind,y\n# 2,3\na,1\nb,2\n"), HasSubstr("line 2 may be a comment"));
+  EXPECT_THAT(refusal("kind,x,y\na,1,1\nb,2,2\n# 2,,3\n"), HasSubstr("line 4 may be a comment"));
+  const Columns rated = read("kind,y\na,good\nb,average\na,good\n").columns;
+  EXPECT_THAT(read("kind,y\na,good\nb,good\nTotal,\n", {.like = rated}).y, ElementsAre(1, 1));
   const Columns known = read("kind,y\na,1\nTotal,2\na,3\n").columns;
   EXPECT_THAT(read("kind,y\na,1\na,2\nTotal,3\n", {.like = known}).y, ElementsAre(1, 2, 3));
 }
