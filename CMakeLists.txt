@@ -17,7 +17,8 @@ option(DUNLIN_SANITIZE "Build with the address and undefined-behaviour sanitizer
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
   message(FATAL_ERROR "Dunlin needs GCC 16, not ${CMAKE_CXX_COMPILER_VERSION}. "
-                      "cmake/install-deps.sh --conda installs it without root.")
+                      "cmake/install-deps.sh --conda installs it without root. "
+                      "Then delete ${CMAKE_BINARY_DIR}, which remembers this compiler.")
 endif()
 set(CMAKE_C_STANDARD 23)
 set(CMAKE_CXX_STANDARD 23)

@@ -56,6 +56,10 @@ from_conda() {
     echo "$0: without root, GCC 16 or CMake 4.4, this needs micromamba, mamba or conda on the PATH" >&2
     exit 1
   fi
+  # These would hold GCC at their own version.
+  if grep -qs cxx-compiler "$dunlin_prefix/.complete"; then
+    "$manager" remove --yes --quiet --prefix "$dunlin_prefix" --force {c,cxx,fortran}-compiler
+  fi
   echo "Installing conda-forge packages into $dunlin_prefix..."
   "$manager" $action --yes --quiet --prefix "$dunlin_prefix" --override-channels -c conda-forge "${conda[@]}"
   echo "${conda[*]}" >"$dunlin_prefix/.complete"
