@@ -14,8 +14,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t side = 32;
-constexpr std::size_t pixels = side * side;
+constexpr std::size_t cifar_side = 32;
+constexpr std::size_t pixels = cifar_side * cifar_side;
 constexpr std::size_t image_bytes = 3 * pixels;
 constexpr std::size_t most_cifar_bytes = 1 << 30;
 
@@ -151,7 +151,7 @@ std::string import_cifar(const ImportRequest& request, hdf5::Writer& out) {
         images.push_back(planes[i % 3 * pixels + i / 3]);
     }
   }
-  out.create("x", H5T_NATIVE_UINT8, {count, side, side, 3})
+  out.create("x", H5T_NATIVE_UINT8, {count, cifar_side, cifar_side, 3})
       .write({0, count}, H5T_NATIVE_UINT8, images.data());
   out.write_list("y", labels, H5T_NATIVE_UINT8);
   const std::string kind = fine ? "fine" : "coarse";

@@ -10,6 +10,9 @@ if(TARGET dunlin::fortran)
   target_link_libraries(fortran-tests PRIVATE dunlin::fortran)
   dunlin_test(fortran ${launch} 3 $<TARGET_FILE:fortran-tests>)
 
+  # FindMPI would give MPICH's flags for Fortran to the C++ compiler too.
+  set_property(TARGET MPI::MPI_Fortran PROPERTY INTERFACE_COMPILE_OPTIONS
+    "$<$<COMPILE_LANGUAGE:Fortran>:${MPI_Fortran_COMPILE_OPTIONS}>")
   add_executable(interfaces-bench ../bench/interfaces.cpp ../bench/interfaces.f90)
   target_link_libraries(interfaces-bench PRIVATE dunlin::fortran)
 endif()
