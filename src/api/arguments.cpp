@@ -71,12 +71,14 @@ std::string complaint(const CLI::App& parser, const CLI::ParseError& error) {
 }  // namespace
 
 Settings read_arguments(const Arguments& arguments, const Options& options) {
-  CLI::App parser(arguments.description, arguments.command);
+  CLI::App parser("", arguments.command);
+  parser.get_help_ptr()->group("Options");
   try {
     return read_with(parser, options,
                      std::vector(arguments.words.rbegin(), arguments.words.rend()));
   } catch (const CLI::CallForHelp&) {
-    throw Answer(parser.help());
+    // Newer versions of CLI11 would break the example's line.
+    throw Answer(arguments.description + "\n" + parser.help());
   } catch (const CLI::ParseError& error) {
     refuse("{}; see {} --help", complaint(parser, error), arguments.command);
   }

@@ -92,7 +92,7 @@ TEST_F(Manual, TheExamplesOfHelpRunOneAfterTheOther) {
       commands = matches(help(program), "^  ([a-z]+) ");
     EXPECT_FALSE(commands.empty()) << program;
     for (const std::string& command : commands) {
-      const auto examples = matches(help(program + command), "^ *((mpirun .*)?dunlin-[a-z]+ .*)");
+      const auto examples = matches(help(program + command), "^  ((mpirun .*)?dunlin-[a-z]+ .*)");
       EXPECT_EQ(examples.size(), 1) << program << command;
       for (const std::string& line : examples) run_shortened(line);
     }
