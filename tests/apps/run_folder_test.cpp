@@ -27,6 +27,9 @@ TEST_F(RunFolder, AFinishedRunIsLeftAlone) {
 }
 
 TEST_F(RunFolder, BindingOpenMpsThreadsLeavesTheirNumber) {
+#ifdef __clang__
+  GTEST_SKIP() << "the OpenMP under oneDNN binds the thread before clang's has seen the cores";
+#endif
   const auto threads = [&](const std::string& setting) {
     return succeed(setting + " dunlin-dsgd train --data a*.h5 --steps 1 --out one --overwrite" +
                    " --progress none && grep ^threads one/config.toml");
