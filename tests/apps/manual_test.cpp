@@ -34,8 +34,8 @@ class Manual : public CommandTest {
   /// On two ranks, and for two steps.
   void run_shortened(std::string line) const {
     line = std::regex_replace(line, std::regex(" +#.*| --(epochs|steps) [0-9]+"), "");
-    if (line.find("dunlin-dsgd train") != std::string::npos) line += " --steps 2";
-    if (line.find("dunlin-dmsp learn") != std::string::npos) line += " --iterations 2 --refine 0";
+    if (line.contains("dunlin-dsgd train")) line += " --steps 2";
+    if (line.contains("dunlin-dmsp learn")) line += " --iterations 2 --refine 0";
     std::smatch launcher;
     const bool launched = std::regex_search(line, launcher, std::regex("^mpirun -n [0-9]+ "));
     succeed(launched ? mpirun(2) + launcher.suffix().str() : line);
@@ -88,8 +88,7 @@ TEST_F(Manual, TheExamplesOfHelpRunOneAfterTheOther) {
   for (const char* name : {"data", "dsgd", "dmsp", "graph", "report"}) {
     const std::string program = fmt::format("dunlin-{} ", name);
     std::vector<std::string> commands{""};
-    if (help(program).find("COMMAND") != std::string::npos)
-      commands = matches(help(program), "^  ([a-z]+) ");
+    if (help(program).contains("COMMAND")) commands = matches(help(program), "^  ([a-z]+) ");
     EXPECT_FALSE(commands.empty()) << program;
     for (const std::string& command : commands) {
       const auto examples = matches(help(program + command), "^  ((mpirun .*)?dunlin-[a-z]+ .*)");
