@@ -13,10 +13,11 @@ using dictionary::CodeSums;
 template <class T>
 class BlockedPasses final : public dictionary::SamplePasses {
  public:
-  /// A first block, of zeros, has oneDNN generate its kernels.
+  /// A first block has oneDNN generate its kernels. Zeros would be skipped.
   BlockedPasses(Team& team, std::size_t n) : team_(team), n_(n) {
-    const Memory zeros((block + n) * n * sizeof(T));
-    T* data = reinterpret_cast<T*>(zeros.data());
+    const Memory ones((block + n) * n * sizeof(T));
+    T* data = reinterpret_cast<T*>(ones.data());
+    std::fill_n(data, block * n, 1);
     team_.alone([&](Worker& worker) {
       add_cubes(worker, operand(data, block, n), data, data + block * n);
     });
