@@ -86,19 +86,18 @@ bool is_heading(const TextRow& row, std::size_t size) {
 
 EdgeTable parse_matrix_market(std::span<const TextRow> rows, std::string_view banner,
                               const std::string& file) {
-  const auto says = [&](std::string_view word) { return banner.contains(word); };
-  if (says("complex") || says("skew"))
+  if (banner.contains("complex") || banner.contains("skew"))
     refuse("{} must hold a real matrix, general or symmetric", file);
   while (rows.size() > 1 && !rows[0].cells.empty() && is_text(rows[0].cells[0]))
     rows = rows.subspan(1);
-  const bool array = says("array");
-  const bool symmetric = says("symmetric") || says("hermitian");
+  const bool array = banner.contains("array");
+  const bool symmetric = banner.contains("symmetric") || banner.contains("hermitian");
   require_cells(rows[0], array ? 2 : 3, file);
   const double size = number_at(rows[0], 0, file);
   if (number_at(rows[0], 1, file) != size) refuse("{} is not a square matrix", file);
   EdgeTable table = empty_matrix(file, size, 1);
   table.is_dense = array;
-  table.has_values = !says("pattern");
+  table.has_values = !banner.contains("pattern");
   const double promised =
       !array ? number_at(rows[0], 2, file) : size * (symmetric ? (size + 1) / 2 : size);
   rows = rows.subspan(1);
