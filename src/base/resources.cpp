@@ -2,6 +2,7 @@
 
 #include "base/fail.hpp"
 
+#include <omp.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include <fstream>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace dunlin {
 namespace {
@@ -27,6 +29,18 @@ double own_bytes(Pages field) {
 }
 
 }  // namespace
+
+cpu_set_t allowed_cpus() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  // Under OMP_PROC_BIND, OpenMP has already bound the first thread to the first of its places.
+  for (int place = 0; place < omp_get_num_places(); ++place) {
+    std::vector<int> cpus(omp_get_place_num_procs(place));
+    omp_get_place_proc_ids(place, cpus.data());
+    for (const int cpu : cpus) CPU_SET(cpu, &allowed);
+  }
+  return allowed;
+}
 
 double resident_bytes() { return own_bytes(Pages::resident); }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sched.h>
+
 #include <chrono>
 #include <cstdint>
 #include <span>
@@ -15,6 +17,9 @@ class Stopwatch {
   using Clock = std::chrono::steady_clock;
   Clock::time_point start_ = Clock::now();
 };
+
+/// The hardware threads that this process may run on.
+cpu_set_t allowed_cpus();
 
 double resident_bytes();
 

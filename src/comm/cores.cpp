@@ -1,8 +1,8 @@
 #include "comm/cores.hpp"
 
+#include "base/resources.hpp"
+
 #include <fmt/format.h>
-#include <omp.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <cmath>
@@ -31,14 +31,7 @@ double container_cores() {
 }  // namespace
 
 int own_cores(const Communicator& comm) {
-  cpu_set_t allowed{};
-  sched_getaffinity(0, sizeof allowed, &allowed);
-  // Under OMP_PROC_BIND, OpenMP has already bound this thread to the first of its places.
-  for (int place = 0; place < omp_get_num_places(); ++place) {
-    std::vector<int> cpus(omp_get_place_num_procs(place));
-    omp_get_place_proc_ids(place, cpus.data());
-    for (const int cpu : cpus) CPU_SET(cpu, &allowed);
-  }
+  const cpu_set_t allowed = allowed_cpus();
   std::vector<double> mine(CPU_SETSIZE);
   for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
     if (CPU_ISSET(cpu, &allowed)) mine[core_of(cpu)] = 1;

@@ -6,7 +6,6 @@
 #include <omp.h>
 #include <pmmintrin.h>
 
-#include <exception>
 #include <optional>
 
 namespace dunlin::cpu {
@@ -34,7 +33,7 @@ class WorkerMode {
 }  // namespace
 
 Team::Team(int threads, Precision precision, Background& background)
-    : precision_(precision), background_(background) {
+    : precision_(precision), background_(background), crew_(threads - 1) {
   if (precision == Precision::f64) reserve_blas_buffers(threads);
   for (int index = 0; index < threads; ++index) workers_.emplace_back(index, precision);
 }
@@ -50,23 +49,11 @@ void Team::run(std::size_t count, const std::function<void(Worker&)>& job) {
   background_.attend();
   std::optional<BlasThreads> blas;
   if (precision_ == Precision::f64) blas.emplace(1);
-  if (count == 1) {
+  const auto each = [&](std::size_t index) {
     const WorkerMode mode;
-    return job(workers_[0]);
-  }
-  std::exception_ptr failure;
-  // OpenMP would end and restart its threads if the size of the team changed from call to call.
-#pragma omp parallel for num_threads(size()) schedule(static, 1)
-  for (std::size_t index = 0; index < count; ++index) {
-    try {
-      const WorkerMode mode;
-      job(workers_[index]);
-    } catch (...) {
-#pragma omp critical(dunlin_failure)
-      failure = std::current_exception();
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
+    job(workers_[index]);
+  };
+  crew_.run(count, std::cref(each));
 }
 
 template <class T>

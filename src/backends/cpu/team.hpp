@@ -2,6 +2,7 @@
 
 #include <dunlin/compute/background.hpp>
 
+#include "backends/cpu/crew.hpp"
 #include "backends/cpu/multiplier.hpp"
 
 #include <algorithm>
@@ -83,6 +84,7 @@ class Team {
   Background& background_;
   std::deque<Worker> workers_;
   Scratch shared_;
+  Crew crew_;
 };
 
 }  // namespace dunlin::cpu
