@@ -55,7 +55,7 @@ TEST(CpuProducts, AnyShapeAndLayoutEqualsPlainLoops) {
   }
 }
 
-TEST(CpuProducts, SkippingZerosEqualsPlainLoopsAtAnyDensity) {
+TEST(CpuProducts, SkippingTheBackgroundEqualsPlainLoopsAtAnyDensity) {
   Random random = seeded(14);
   cpu::Multiplier multiplier(Precision::f32);
   for (int trial = 0; trial < 40; ++trial) {
@@ -63,8 +63,9 @@ TEST(CpuProducts, SkippingZerosEqualsPlainLoopsAtAnyDensity) {
     const std::size_t n = trial % 4 == 0 ? 128 : 1 + random.below(150);
     const std::size_t k = 1 + random.below(trial % 8 == 1 ? 800 : 140);
     const double density = trial % 5 / 4.0;
+    const float background = trial >= 20 ? -0.8F : 0;
     const auto draw = [&](std::size_t size, double share) {
-      std::vector<float> values(size);
+      std::vector<float> values(size, background);
       for (float& value : values) {
         if (random.uniform() < share) value = static_cast<float>(random.normal());
       }
@@ -77,12 +78,37 @@ TEST(CpuProducts, SkippingZerosEqualsPlainLoopsAtAnyDensity) {
         trial % 3 == 0 ? cpu::operand(a.data(), k, m).transposed() : cpu::operand(a.data(), m, k),
         trial % 7 < 3 ? cpu::operand(b.data(), n, k).transposed() : cpu::operand(b.data(), k, n),
         {c.data(), m, n},
-        trial % 2 == 0};
+        trial % 2 == 0,
+        background};
     const Numbers truth = plain_product(p);
     cpu::skipping_kernels().multiply(
         p, multiplier.copies().array<float>(cpu::SkippingKernels::workspace_size),
         multiplier.lookahead());
     EXPECT_THAT(Numbers(c.begin(), c.end()), Pointwise(DoubleNear(3e-4), truth)) << trial;
+  }
+}
+
+TEST(Crew, DoesEachJobOnceAndPassesFailuresOn) {
+  Random random = seeded(15);
+  cpu::Crew crew(4);
+  for (int trial = 0; trial < 3000; ++trial) {
+    // Helpers are met spinning, yielding and asleep.
+    if (trial % 100 == 0) std::this_thread::sleep_for(std::chrono::microseconds(2 * trial));
+    std::vector<int> calls(1 + random.below(5));
+    const std::size_t failing = random.below(50);
+    const auto run = [&] {
+      crew.run(calls.size(), [&](std::size_t index) {
+        if (trial % 16 == 0) std::this_thread::sleep_for(std::chrono::microseconds(100));
+        ++calls[index];
+        if (index == failing) throw Error(Status::failed, "a job failed");
+      });
+    };
+    if (failing < calls.size()) {
+      EXPECT_THAT(message_of(run), HasSubstr("a job failed"));
+    } else {
+      run();
+    }
+    ASSERT_THAT(calls, testing::Each(1)) << trial;
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include "backends/cpu/ports.hpp"
 
+#include <algorithm>
+
 namespace dunlin::cpu {
 namespace {
 
@@ -14,7 +16,10 @@ class DenseStage final : public nn::Stage {
   void forward(const nn::Pass& pass) override {
     const Range all{0, pass.samples};
     T* out = outlet_.destination(pass, all, nullptr);
-    team_.multiply<T>({inputs(pass), weights(pass).transposed(), {out, pass.samples, width()}});
+    team_.multiply<T>({.a = inputs(pass),
+                       .b = weights(pass).transposed(),
+                       .c = {out, pass.samples, width()},
+                       .background = background(pass)});
     outlet_.forward(pass, all, 0, out);
   }
 
@@ -38,6 +43,12 @@ class DenseStage final : public nn::Stage {
 
   Matrix<const T> inputs(const nn::Pass& pass) const {
     return {pass.at<T>(op_.in.main.values), pass.samples, op_.in.shape.size()};
+  }
+
+  /// Standardizing moves the zeros of images, and of counts, to the least value that they have.
+  float background(const nn::Pass& pass) const {
+    if (op_.in.gradient) return 0;
+    return static_cast<float>(std::ranges::min(std::span(inputs(pass).data, op_.in.shape.size())));
   }
 
   Matrix<const T> weights(const nn::Pass& pass) const {

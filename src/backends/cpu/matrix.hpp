@@ -29,6 +29,8 @@ struct Product {
   Matrix<const T> b;
   Matrix<T> c;
   bool add = false;
+  /// A value that many entries of a may have. If it is not 0, zeros may not sum to exactly zero.
+  float background = 0;
 };
 
 /// Calls body(part) for even parts of a product, which add up to it.

@@ -18,7 +18,7 @@ Matrix<const std::uint16_t> rounded(Matrix<const float> m, std::uint16_t* copy) 
 
 void Multiplier::multiply(const Product<float>& product) {
   if (precision_ != Precision::bf16) return multiply_unrounded(product);
-  const auto& [a, b, c, add] = product;
+  const auto& [a, b, c, add, background] = product;
   const auto [left, right] = copies_.arrays<std::uint16_t>(a.rows * a.columns, b.rows * b.columns);
   onednn_.multiply(rounded(a, left), rounded(b, right), c, add);
 }
@@ -47,7 +47,7 @@ bool Multiplier::multiply_in_tiles(const Product<T>& product) {
 
 void Multiplier::multiply(const Product<double>& product) {
   if (multiply_in_tiles(product)) return;
-  const auto& [a, b, c, add] = product;
+  const auto& [a, b, c, add, background] = product;
   const auto size = [](std::size_t value) { return static_cast<blasint>(value); };
   const auto by_rows = [](Matrix<const double> m) {
     return m.column_step == 1 && m.row_step >= m.columns;

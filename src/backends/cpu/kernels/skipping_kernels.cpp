@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstring>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/cpu/kernels/skipping_kernels.cpp"
@@ -31,87 +30,91 @@ constexpr std::size_t layer_depth = 64;
 constexpr std::size_t most_layers = 6;
 constexpr std::size_t most_rows = 384;
 
-/// For each mask of eight lanes, the places of its bits, a byte each.
-constexpr auto places_of = [] {
-  std::array<std::uint64_t, 256> all{};
-  for (unsigned mask = 1; mask < all.size(); ++mask) {
-    all[mask] = all[mask & (mask - 1)] << 8 | std::countr_zero(mask);
-  }
-  return all;
-}();
+/// One row of a in one layer, less the background.
+using Line = std::array<float, layer_depth>;
 
-/// One row of a in one layer, and where its entries are not zero.
-struct alignas(cache_line) Line {
-  std::array<float, layer_depth> values;
-  std::array<std::uint8_t, layer_depth + 8> places;
-  std::size_t count;
-};
+/// A bit for each entry of a line that is not zero.
+using Mask = std::uint64_t;
 
-struct Workspace {
+struct alignas(cache_line) Workspace {
   std::array<float, layer_depth * strip_columns> panel;
+  std::array<float, strip_columns> base;  ///< the background's product with the panel
   std::array<float, most_rows * strip_columns> sums;
   std::array<Line, most_layers * most_rows> lines;
+  std::array<Mask, most_layers * most_rows> masks;
 };
 static_assert(sizeof(Workspace) <= SkippingKernels::workspace_size * sizeof(float));
 
-HWY_NOINLINE void fill(Matrix<const float> a, Line* lines) {
-  const bool by_rows = a.column_step == 1;
-  if (!by_rows) {
-    image_kernels<float>().transpose(
-        a.transposed(), {lines->values.data(), a.rows, a.columns, sizeof(Line) / sizeof(float)});
+HWY_NOINLINE void fill(Matrix<const float> a, float background, Line* lines, Mask* masks) {
+  if (a.column_step != 1) {
+    image_kernels<float>().transpose(a.transposed(),
+                                     {lines->data(), a.rows, a.columns, layer_depth});
+    a = {lines->data(), a.rows, a.columns, layer_depth};
   }
   for (std::size_t i = 0; i < a.rows; ++i) {
-    Line& line = lines[i];
-    float* values = line.values.data();
-    if (by_rows) {
-      for_lanes<float>(0, a.columns, [&](auto tag, std::size_t k) DUNLIN_INLINE {
-        hn::StoreU(hn::LoadU(tag, a.data + i * a.row_step + k), tag, values + k);
-      });
+    const float* row = a.data + i * a.row_step;
+    float* line = lines[i].data();
+    Mask zeros = 0;
+    const auto mark = [&](auto tag, std::size_t k) DUNLIN_INLINE {
+      const auto values = hn::LoadU(tag, row + k) - hn::Set(tag, background);
+      hn::StoreU(values, tag, line + k);
+      std::array<std::uint8_t, 8> bits{};
+      hn::StoreMaskBits(tag, values == hn::Zero(tag), bits.data());
+      zeros |= Mask{bits[0]} << k;
+    };
+    if (a.columns == layer_depth) {
+      unrolled<layer_depth / lanes>([&](std::size_t v) DUNLIN_INLINE { mark(d, v * lanes); });
+    } else {
+      std::size_t k = 0;
+      for (; k + lanes <= a.columns; k += lanes) mark(d, k);
+      for (; k < a.columns; ++k) mark(hn::CappedTag<float, 1>(), k);
     }
-    for (std::size_t k = a.columns; k % lanes != 0; ++k) values[k] = 0;
-    std::size_t count = 0;
-    for (std::size_t k = 0; k < a.columns; k += lanes) {
-      std::array<std::uint8_t, 8> zeros{};
-      hn::StoreMaskBits(d, hn::Load(d, values + k) == hn::Zero(d), zeros.data());
-      const unsigned mask = ~zeros[0] & ((1U << lanes) - 1);
-      const std::uint64_t places = places_of[mask] + k * 0x0101010101010101;
-      std::memcpy(&line.places[count], &places, sizeof places);
-      count += std::popcount(mask);
-    }
-    line.count = count;
+    masks[i] = ~zeros & ~Mask{0} >> (layer_depth - a.columns);
   }
 }
 
-/// to = from + lines × panel, where `from` may be absent.
-HWY_NOINLINE void strip(const Line* lines, const float* panel, Matrix<const float> from,
+using Sums = std::array<Vec, strip_width>;
+
+HWY_INLINE void add_scaled(float scale, const float* row, Sums& sums) {
+  unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE {
+    sums[v] = hn::MulAdd(hn::Set(d, scale), hn::Load(d, row + v * lanes), sums[v]);
+  });
+}
+
+HWY_NOINLINE void set_base(float background, std::size_t depth, Workspace& space) {
+  Sums sums;
+  unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE { sums[v] = hn::Zero(d); });
+  for (std::size_t k = 0; background != 0 && k < depth; ++k)
+    add_scaled(background, &space.panel[k * strip_columns], sums);
+  unrolled<strip_width>([&](std::size_t v)
+                            DUNLIN_INLINE { hn::Store(sums[v], d, &space.base[v * lanes]); });
+}
+
+/// to = from + base + lines × panel, where `from` may be absent.
+HWY_NOINLINE void strip(const Workspace& space, std::size_t first_line, Matrix<const float> from,
                         Matrix<float> to, Lookahead& lookahead) {
   constexpr std::size_t pace = 8 * cache_line;
   for (std::size_t i = 0; i < to.rows; ++i) {
     float* out = to.data + i * to.row_step;
+    const float* line = space.lines[first_line + i].data();
     const std::byte* wanted = lookahead.take(pace);
     for (std::size_t j = 0; wanted != nullptr && j < pace; j += cache_line) {
       __builtin_prefetch(wanted + j, 0, 2);
     }
     for (std::size_t j = 0; j < strip_columns; j += cache_line / sizeof(float)) {
       __builtin_prefetch(out + 2 * to.row_step + j);
+      __builtin_prefetch(line + 2 * layer_depth + j);
     }
-    const Line& line = lines[i];
-    for (std::size_t j = 0; j < sizeof(Line); j += cache_line) {
-      __builtin_prefetch(reinterpret_cast<const std::byte*>(&line + 2) + j);
-    }
-    std::array<Vec, strip_width> sum;
-    unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE { sum[v] = hn::Zero(d); });
-#pragma GCC unroll 2
-    for (const std::size_t k : std::span(line.places.data(), line.count)) {
-      const Vec left = hn::Set(d, line.values[k]);
-      const float* right = panel + k * strip_columns;
-      unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE {
-        sum[v] = hn::MulAdd(left, hn::Load(d, right + v * lanes), sum[v]);
-      });
+    Sums sums;
+    unrolled<strip_width>([&](std::size_t v)
+                              DUNLIN_INLINE { sums[v] = hn::Load(d, &space.base[v * lanes]); });
+    for (Mask rest = space.masks[first_line + i]; rest != 0; rest &= rest - 1) {
+      const std::size_t k = hwy::Num0BitsBelowLS1Bit_Nonzero64(rest);
+      add_scaled(line[k], &space.panel[k * strip_columns], sums);
     }
     unrolled<strip_width>([&](std::size_t v) DUNLIN_INLINE {
-      if (from.data != nullptr) sum[v] += hn::LoadU(d, from.data + i * from.row_step + v * lanes);
-      hn::StoreU(sum[v], d, out + v * lanes);
+      if (from.data != nullptr) sums[v] += hn::LoadU(d, from.data + i * from.row_step + v * lanes);
+      hn::StoreU(sums[v], d, out + v * lanes);
     });
   }
 }
@@ -134,12 +137,15 @@ HWY_NOINLINE void pack(Matrix<const float> b, float* HWY_RESTRICT panel) {
 
 /// A product of at most `most_rows` and `most_layers`. A strip's sums gather in the workspace, and
 /// those of a narrow one end there too.
-void block(const Product<float>& p, Workspace& space, Lookahead& lookahead) {
+void block(const Product<float>& p, float background, Workspace& space, Lookahead& lookahead) {
   const std::size_t rows = p.c.rows;
   const std::size_t layers = ceil_div(p.a.columns, layer_depth);
-  const auto terms = [&](std::size_t layer) { return Range{0, p.a.columns}.part(layer, layers); };
+  const auto terms = [&](std::size_t layer) {
+    return Range{0, p.a.columns}.piece(layer * layer_depth, layer_depth);
+  };
   for (std::size_t layer = 0; layer < layers; ++layer) {
-    fill(p.a.some_columns(terms(layer)), &space.lines[layer * rows]);
+    fill(p.a.some_columns(terms(layer)), background, &space.lines[layer * rows],
+         &space.masks[layer * rows]);
   }
   const Matrix<float> sums{space.sums.data(), rows, strip_columns};
   for (std::size_t j = 0; j < p.c.columns; j += strip_columns) {
@@ -149,8 +155,8 @@ void block(const Product<float>& p, Workspace& space, Lookahead& lookahead) {
     Matrix<const float> from{p.add && whole ? c.data : nullptr, rows, strip_columns, c.row_step};
     for (std::size_t layer = 0; layer < layers; ++layer) {
       pack(p.b.some_rows(terms(layer)).some_columns(columns), space.panel.data());
-      strip(&space.lines[layer * rows], space.panel.data(), from,
-            whole && layer + 1 == layers ? c : sums, lookahead);
+      set_base(background, terms(layer).size, space);
+      strip(space, layer * rows, from, whole && layer + 1 == layers ? c : sums, lookahead);
       from = operand(sums.data, rows, strip_columns);
     }
     for (std::size_t i = 0; !whole && i < rows; ++i) {
@@ -171,7 +177,7 @@ class Kernels final : public SkippingKernels {
     for (std::size_t i = 0; i < samples; ++i) {
       const std::size_t row = i * 99 % samples * p.a.rows / samples;
       const std::size_t column = i * 181 % samples * p.a.columns / samples;
-      kept += p.a.data[row * p.a.row_step + column * p.a.column_step] != 0 ? 1 : 0;
+      kept += p.a.data[row * p.a.row_step + column * p.a.column_step] != p.background ? 1 : 0;
       if (kept == 16 && i == 15) return false;
     }
     const std::size_t padded = ceil_div(p.c.columns, strip_columns) * strip_columns;
@@ -180,8 +186,9 @@ class Kernels final : public SkippingKernels {
 
   void multiply(const Product<float>& p, float* workspace, Lookahead& lookahead) const override {
     Workspace& space = *new (workspace) Workspace;
-    for_each_block(p, most_rows, most_layers * layer_depth,
-                   [&](const Product<float>& part) { block(part, space, lookahead); });
+    for_each_block(p, most_rows, most_layers * layer_depth, [&](const Product<float>& part) {
+      block(part, p.background, space, lookahead);
+    });
   }
 };
 

@@ -5,7 +5,8 @@
 
 // After a ReLU about half the activations are zero, and as many of the gradients. This kernel takes
 // one row of a at a time, and only its other entries. Each multiplication then loads its part of b,
-// which the first-level cache delivers almost as fast as the core can multiply.
+// which the first-level cache delivers almost as fast as the core can multiply. It skips a
+// product's background z in the same way, since ab = (a − z)b + zb.
 
 namespace dunlin::cpu {
 
