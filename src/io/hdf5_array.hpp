@@ -76,6 +76,7 @@ class Array {
   std::string name_;
   Handle type_;
   Dimensions dimensions_;
+  mutable std::size_t unsent_bytes_ = 0;
 };
 
 }  // namespace dunlin::hdf5

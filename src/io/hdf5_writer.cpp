@@ -16,8 +16,11 @@ Handle without_times(hid_t kind) {
 
 Writer::Writer(const Path& path) : draft_(path) {
   const Attempt writing = attempt();
-  file_ = writing.check(H5Fcreate(draft_.path().c_str(), H5F_ACC_TRUNC,
-                                  without_times(H5P_FILE_CREATE), file_access()));
+  // Array::write takes the file's descriptor from this driver, whatever HDF5_DRIVER says.
+  const Handle access = file_access();
+  H5Pset_fapl_sec2(access);
+  file_ = writing.check(
+      H5Fcreate(draft_.path().c_str(), H5F_ACC_TRUNC, without_times(H5P_FILE_CREATE), access));
   const Handle scalar = H5Screate(H5S_SCALAR);
   const Handle version = writing.check(
       H5Acreate2(file_, format_attribute, H5T_NATIVE_INT, scalar, H5P_DEFAULT, H5P_DEFAULT));
