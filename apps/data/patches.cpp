@@ -7,6 +7,32 @@
 #include "io/image.hpp"
 
 namespace dunlin::app {
+namespace {
+
+/// Floats lose their means. Returns the number of patches.
+template <class T>
+std::size_t write_patches(const Image& image, std::size_t side, std::size_t stride,
+                          hdf5::Writer& file) {
+  const dictionary::PatchGrid grid{image.shape, side};
+  const std::size_t rows = ceil_div(grid.rows(), stride);
+  const std::size_t columns = ceil_div(grid.columns(), stride);
+  const hid_t type = hdf5::native_type<T>();
+  const hdf5::Array& x = file.create("x", type, {rows * columns, side, side, image.shape.channels});
+  dictionary::MatrixOf<T> block(std::min(columns, rows_per_block(x.row_bytes())), grid.n());
+  for (std::size_t row = 0; row < rows; ++row) {
+    const dictionary::BandOf<T> band(grid, {row * stride, side}, image);
+    for (std::size_t first = 0; first < columns; first += block.rows()) {
+      const Range some = Range{0, columns}.piece(first, block.rows());
+      for (std::size_t i = 0; i < some.size; ++i)
+        band.cut(row * stride, (first + i) * stride, block.data() + i * grid.n());
+      if constexpr (std::is_same_v<T, float>) dictionary::remove_means(block, image.shape.channels);
+      x.write({row * columns + first, some.size}, type, block.data());
+    }
+  }
+  return x.rows();
+}
+
+}  // namespace
 
 void patches(const Arguments& arguments) {
   std::string input;
@@ -29,31 +55,13 @@ void patches(const Arguments& arguments) {
   require_range("stride", stride, 1, 1'000'000);
   prepare_output(out, overwrite, {input});
 
-  const std::size_t rows = (height - side) / stride + 1;
-  const std::size_t columns = (width - side) / stride + 1;
+  const auto write = centres      ? write_patches<float>
+                     : image.deep ? write_patches<std::uint16_t>
+                                  : write_patches<std::uint8_t>;
   hdf5::Writer file(out);
-  const hid_t stored = image.deep ? H5T_NATIVE_UINT16 : H5T_NATIVE_UINT8;
-  const hdf5::Array& x =
-      file.create("x", centres ? H5T_NATIVE_FLOAT : stored, {rows * columns, side, side, channels});
-  const dictionary::PatchGrid grid{image.shape, side};
-  dictionary::Floats block(std::min(columns, rows_per_block(grid.n() * sizeof(float))), grid.n());
-  const bool narrows = !centres && !image.deep;
-  std::vector<std::uint8_t> bytes(narrows ? block.size() : 0);
-  for (std::size_t row = 0; row < rows; ++row) {
-    const dictionary::Band band(grid, {row * stride, side}, image);
-    for (std::size_t first = 0; first < columns; first += block.rows()) {
-      const Range some = Range{0, columns}.piece(first, block.rows());
-      for (std::size_t i = 0; i < some.size; ++i)
-        band.cut(row * stride, (first + i) * stride, block.data() + i * grid.n());
-      if (centres) dictionary::remove_means(block, channels);
-      // HDF5 would take several times as long to convert them.
-      if (narrows) std::copy_n(block.data(), bytes.size(), bytes.data());
-      x.write({row * columns + first, some.size}, narrows ? H5T_NATIVE_UINT8 : H5T_NATIVE_FLOAT,
-              narrows ? static_cast<const void*>(bytes.data()) : block.data());
-    }
-  }
+  const std::size_t count = write(image, side, stride, file);
   file.commit();
-  fmt::print("{}: {} patches of {}\n", out, rows * columns, to_string({side, side, channels}));
+  fmt::print("{}: {} patches of {}\n", out, count, to_string({side, side, channels}));
 }
 
 }  // namespace dunlin::app

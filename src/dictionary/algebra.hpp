@@ -11,7 +11,9 @@
 namespace dunlin::dictionary {
 
 /// Row after row, as in files and on devices.
-using Matrix = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+template <class T>
+using MatrixOf = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Matrix = MatrixOf<double>;
 using Row = Eigen::RowVectorXd;
 
 template <class Dense>

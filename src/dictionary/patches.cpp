@@ -31,19 +31,6 @@ Range PatchGrid::reach(Range pixels) const {
   return {patches.first, patches.size > 0 ? patches.size + side - 1 : 0};
 }
 
-void Band::cut(std::size_t y, std::size_t x, float* patch) const {
-  const std::size_t run = grid_.side * grid_.image.channels;
-  const float* corner = &values_[(y - rows_.first) * grid_.row_size() + x * grid_.image.channels];
-  for (std::size_t i = 0; i < grid_.side; ++i)
-    std::copy_n(corner + i * grid_.row_size(), run, patch + i * run);
-}
-
-void Band::cut(std::size_t y, Range columns, Floats& patches) const {
-  patches.resize(static_cast<Eigen::Index>(columns.size), grid_.n());
-  for (Eigen::Index i = 0; i < patches.rows(); ++i)
-    cut(y, columns.first + i, patches.row(i).data());
-}
-
 Floats remove_means(Floats& patches, std::size_t channels) {
   Floats means(patches.rows(), channels);
   for_pixels(patches, means.cols(), [&]<class Map>(Eigen::Index i, Map pixels) {

@@ -7,7 +7,7 @@
 
 namespace dunlin::dictionary {
 
-using Floats = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Floats = MatrixOf<float>;
 
 /// The overlapping square patches of an image. A patch is known by its top left pixel, and is a
 /// row of n numbers: row after row, with the channels last.
@@ -32,32 +32,48 @@ struct PatchGrid {
 };
 
 /// Some rows of an image.
-class Band {
+template <class T>
+class BandOf {
  public:
-  Band(const PatchGrid& grid, Range rows)
+  BandOf(const PatchGrid& grid, Range rows)
       : grid_(grid), rows_(rows), values_(rows.size * grid.row_size()) {}
 
-  Band(const PatchGrid& grid, Range rows, const Image& image) : Band(grid, rows) {
-    std::copy_n(image.values.data() + rows.first * grid.row_size(), values_.size(),
-                values_.begin());
+  BandOf(const PatchGrid& grid, Range rows, const Image& image) : BandOf(grid, rows) {
+    const std::uint16_t* from = image.values.data() + rows.first * grid.row_size();
+    T* to = values_.data();
+    const std::size_t size = values_.size();
+#pragma omp simd
+    for (std::size_t i = 0; i < size; ++i) to[i] = static_cast<T>(from[i]);
   }
 
-  std::span<float> row(std::size_t y) {
+  std::span<T> row(std::size_t y) {
     return std::span(values_).subspan((y - rows_.first) * grid_.row_size(), grid_.row_size());
   }
   Range rows() const { return rows_; }
 
   /// Copies the patch at (y, x).
-  void cut(std::size_t y, std::size_t x, float* patch) const;
+  void cut(std::size_t y, std::size_t x, T* patch) const {
+    const std::size_t run = grid_.side * grid_.image.channels;
+    const std::size_t pitch = grid_.row_size();
+    const T* corner = &values_[(y - rows_.first) * pitch + x * grid_.image.channels];
+    for (std::size_t i = 0; i < grid_.side; ++i)
+      std::copy_n(corner + i * pitch, run, patch + i * run);
+  }
 
   /// The patches at some `columns` of row y.
-  void cut(std::size_t y, Range columns, Floats& patches) const;
+  void cut(std::size_t y, Range columns, MatrixOf<T>& patches) const {
+    patches.resize(static_cast<Eigen::Index>(columns.size), grid_.n());
+    for (Eigen::Index i = 0; i < patches.rows(); ++i)
+      cut(y, columns.first + i, patches.row(i).data());
+  }
 
  private:
   PatchGrid grid_;
   Range rows_;
-  std::vector<float> values_;
+  std::vector<T> values_;
 };
+
+using Band = BandOf<float>;
 
 /// Takes each channel's mean out of each patch, and returns the means.
 Floats remove_means(Floats& patches, std::size_t channels);
