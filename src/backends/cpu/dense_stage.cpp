@@ -11,7 +11,7 @@ template <class T>
 class DenseStage final : public nn::Stage {
  public:
   DenseStage(Team& team, const nn::Operation& operation)
-      : team_(team), op_(operation), outlet_(operation, 1) {}
+      : team_(team), op_(operation), outlet_(operation, team.size()) {}
 
   void forward(const nn::Pass& pass) override {
     const Range all{0, pass.samples};
@@ -20,13 +20,19 @@ class DenseStage final : public nn::Stage {
                        .b = weights(pass).transposed(),
                        .c = {out, pass.samples, width()},
                        .background = background(pass)});
-    outlet_.forward(pass, all, 0, out);
+    team_.split(all, grain(), [&](Worker& worker, Range own) {
+      outlet_.forward(pass, own, worker.index, out + own.first * width());
+    });
   }
 
   void backward(const nn::Pass& pass, Vector& g, bool add) override {
     T* scratch = team_.shared().array<T>(pass.samples * width());
-    const auto slopes = operand(outlet_.backward(pass, {0, pass.samples}, 0, scratch, nullptr),
-                                pass.samples, width());
+    Matrix<const T> slopes{nullptr, pass.samples, width()};
+    team_.split({0, pass.samples}, grain(), [&](Worker& worker, Range own) {
+      const T* part =
+          outlet_.backward(pass, own, worker.index, scratch + own.first * width(), nullptr);
+      if (own.first == 0) slopes.data = part;
+    });
     outlet_.finish_backward(g, add);
     const std::size_t features = op_.in.shape.size();
     team_.multiply<T>({slopes.transposed(),
@@ -40,6 +46,7 @@ class DenseStage final : public nn::Stage {
 
  private:
   std::size_t width() const { return op_.mapped.channels; }
+  std::size_t grain() const { return ceil_div(Team::vector_grain, width()); }
 
   Matrix<const T> inputs(const nn::Pass& pass) const {
     return {pass.at<T>(op_.in.main.values), pass.samples, op_.in.shape.size()};

@@ -72,9 +72,10 @@ void Team::multiply(const Product<T>& product) {
   constexpr std::size_t lanes = 16;
   constexpr std::size_t least_work = 1 << 18;
   const Matrix<T> c = product.c;
-  const bool by_rows = c.rows > c.columns;
-  const std::size_t work = lanes * product.a.columns * std::min(c.rows, c.columns);
-  split({0, std::max(c.rows, c.columns)}, lanes * ceil_div(least_work, work),
+  // The gradient of weights has a transposed a. A thread then gets the rows that it took forward.
+  const bool by_rows = c.rows > c.columns || (product.a.column_step != 1 && c.rows >= 64 * size());
+  const std::size_t work = lanes * product.a.columns * (by_rows ? c.columns : c.rows);
+  split({0, by_rows ? c.rows : c.columns}, lanes * ceil_div(least_work, work),
         [&](Worker& worker, Range part) {
           Product<T> own = product;
           if (by_rows) {
