@@ -4,6 +4,7 @@
 #include "api/sparse_data.hpp"
 #include "base/choice.hpp"
 #include "base/resources.hpp"
+#include "base/square.hpp"
 #include "data/sparse.hpp"
 #include "data/statistics.hpp"
 #include "io/text.hpp"
@@ -156,7 +157,7 @@ void TrainingData::adopt_test(const Communicator& comm) {
 
 double TrainingData::mean_squared_target(const Communicator& comm) const {
   double squares = 0;
-  for (const double target : samples.targets) squares += std::pow(encode(coding, target), 2);
+  for (const double target : samples.targets) squares += square(encode(coding, target));
   return comm.mean(squares) / mean_size;
 }
 

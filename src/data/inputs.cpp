@@ -1,6 +1,7 @@
 #include "data/inputs.hpp"
 
 #include "base/random.hpp"
+#include "base/square.hpp"
 #include "data/sparse.hpp"
 #include "data/sparse_batch.hpp"
 
@@ -32,16 +33,16 @@ void add_sparse_scatter(SparseBatch& batch, const std::vector<double>& v,
 }
 
 double longest_sparse_input(const Inputs& inputs) {
-  const auto square = [&](std::size_t j, double value) {
-    return std::pow((value - inputs.offset[j]) * inputs.factor[j], 2);
+  const auto squared = [&](std::size_t j, double value) {
+    return square((value - inputs.offset[j]) * inputs.factor[j]);
   };
   double of_zeros = 1;
-  for (std::size_t j = 0; j < inputs.offset.size(); ++j) of_zeros += square(j, 0);
+  for (std::size_t j = 0; j < inputs.offset.size(); ++j) of_zeros += squared(j, 0);
   double most = 1;
   for (std::size_t row = 0; row < inputs.samples.size(); ++row) {
     double squares = of_zeros;
     for_each_stored(inputs.samples, row, [&](std::size_t j, double value) {
-      squares += square(j, value) - square(j, 0);
+      squares += squared(j, value) - squared(j, 0);
     });
     most = std::max(most, squares);
   }

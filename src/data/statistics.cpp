@@ -1,5 +1,6 @@
 #include "data/statistics.hpp"
 
+#include "base/square.hpp"
 #include "data/sparse.hpp"
 
 #include <zlib.h>
@@ -20,20 +21,34 @@ std::vector<double> count_nonzero(const Samples& samples) {
 }
 
 std::vector<double> sparse_moments(const Samples& samples, std::span<const double> centre) {
-  const std::size_t features = centre.size();
-  std::vector<double> sums(2 * features + 1);
-  std::vector<double> zeros(features, sums.back() = static_cast<double>(samples.size()));
-  const auto add = [&](std::size_t j, double value, double times) {
-    sums[j] += times * (value - centre[j]);
-    sums[features + j] += times * std::pow(value - centre[j], 2);
+  // Features come at random, so all that one needs lies in one line of the cache.
+  struct alignas(32) Feature {
+    double centre;
+    double zeros;
+    double sum = 0;
+    double squares = 0;
+
+    void add(double value, double times) {
+      sum += times * (value - centre);
+      squares += times * square(value - centre);
+    }
   };
+  const auto count = static_cast<double>(samples.size());
+  std::vector<Feature> features;
+  features.reserve(centre.size());
+  for (const double value : centre) features.push_back({value, count});
   for (std::size_t row = 0; row < samples.size(); ++row) {
     for_each_stored(samples, row, [&](std::size_t j, double value) {
-      add(j, value, 1);
-      --zeros[j];
+      features[j].add(value, 1);
+      --features[j].zeros;
     });
   }
-  for (std::size_t j = 0; j < features; ++j) add(j, 0, zeros[j]);
+  std::vector<double> sums(2 * features.size() + 1, count);
+  for (std::size_t j = 0; Feature& feature : features) {
+    feature.add(0, feature.zeros);
+    sums[j] = feature.sum;
+    sums[features.size() + j++] = feature.squares;
+  }
   return sums;
 }
 
@@ -113,7 +128,7 @@ Scaling measure_scaling(const Samples& samples, const SumOverAgents& sum) {
       const double offset = sums[c] / sums.back();
       const double variance = sums[channels + c] / sums.back() - offset * offset;
       scaling.mean[c] += offset;
-      const bool constant = variance <= std::pow(rounding * scaling.mean[c], 2);
+      const bool constant = variance <= square(rounding * scaling.mean[c]);
       scaling.deviation[c] = constant ? 1 : std::sqrt(variance);
     }
   }

@@ -1,5 +1,6 @@
 #include "objective/evaluation.hpp"
 
+#include "base/square.hpp"
 #include "objective/targets.hpp"
 
 #include <cmath>
@@ -33,7 +34,7 @@ void Score::add(double prediction, double target) {
   correct_ += prediction == target ? 1 : 0;
   if (loss_.task != Loss::Task::regression) return;
   double slope = 0;
-  squares_ += std::pow(prediction - target, 2);
+  squares_ += square(prediction - target);
   losses_ += loss_.evaluate({&prediction, 1}, target, {&slope, 1});
 }
 
