@@ -54,6 +54,11 @@ bool cannot_join([[maybe_unused]] const Launch& launch) {
 #endif
 }
 
+// Doing without the daemon would save as much again, but such processes then fail at random.
+void skip_networks_if_alone(const Launch& launch) {
+  if (launch.launcher.empty() && !number_in("PMIX_RANK")) setenv("OMPI_MCA_pml", "ob1", 0);
+}
+
 void require_whole_job() {
   int ranks = 0;
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);

@@ -26,6 +26,7 @@ int run_with_mpi(const Program& program, int argc, char** argv) {
     if (launch.task > 0) let_the_first_task_speak();
     return static_cast<int>(Status::bad_input);
   }
+  skip_networks_if_alone(launch);
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   int rank = 0;

@@ -4,6 +4,7 @@ A peer's time leaves out starting Python and importing its modules. Dunlin's is 
 """
 
 import gzip
+import itertools
 import os
 import shutil
 import subprocess
@@ -17,9 +18,11 @@ from pathlib import Path
 import h5py
 import networkx
 import numpy as np
+from matplotlib.figure import Figure
 from PIL import Image
 from scipy import sparse
 from scipy.sparse.linalg import eigsh
+from scipy.special import softmax
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 from sklearn.feature_extraction.image import extract_patches_2d
 
@@ -137,6 +140,44 @@ def write_runs(count: int) -> None:
         shutil.copytree("run", f"runs/{i}")
 
 
+def standardized() -> np.ndarray:
+    x = load("in.h5")
+    return (x - x.mean(0)) / x.std(0)
+
+
+def scores(x: np.ndarray) -> np.ndarray:
+    """Of an mlp of the default size."""
+    sizes = itertools.pairwise((x.shape[1], 256, 256, 7))
+    *hidden, last = (RANDOM.standard_normal(size, np.float32) / 16 for size in sizes)
+
+    def forward(block: np.ndarray) -> np.ndarray:
+        for weights in hidden:
+            block = block @ weights
+            np.maximum(block, 0, out=block)
+        return block @ last
+
+    return np.concatenate([forward(x[first:first + 1000]) for first in range(0, len(x), 1000)])
+
+
+def predict(_: int) -> None:
+    found = softmax(scores(standardized()), 1)
+    np.savetxt("peer.csv", np.column_stack([found.argmax(1), found]), "%.8g", ",")
+
+
+def checkpoints(count: int) -> None:
+    for _, rank in itertools.product(range(count), range(2)):
+        save(f"peer-{rank}.h5", x=np.ones(91_655, np.float32))
+
+
+def plot_runs(_: int) -> None:
+    runs = [np.genfromtxt(path, delimiter=",", names=True) for path in Path("runs").glob("*/metrics.csv")]
+    figure = Figure()
+    for axes, name in zip(figure.subplots(3), ("train_loss", "test_loss", "test_accuracy"), strict=True):
+        for rows in runs:
+            axes.plot(rows["step"], rows[name])
+    figure.savefig("peer.svg")
+
+
 def data_import(source: str) -> str:
     return f"dunlin-data import {source} --out out.h5"
 
@@ -160,16 +201,19 @@ CASES = {
                     lambda _: save("peer.h5", x=extract_patches_2d(np.asarray(Image.open("in.png")), (7, 7)))),
     "encode": Case(60_000, learn, "dunlin-dmsp encode --run run --data in.h5 --output out.h5", encode),
     "graph": Case(1_000, int, "dunlin-graph --topology regular:4 --agents {}", spectrum),
-    "start": Case(60_000, write_table, f"{LAUNCH} 2 {TRAIN} --data in.h5 --steps 1 --out run"),
-    "start-tuned": Case(60_000, write_table, f"{LAUNCH} 2 dunlin-dsgd train --data in.h5 --steps 1 --out run"),
-    "evaluate": Case(60_000, write_table, f"{LAUNCH} 2 {TRAIN} --data in.h5 --test in.h5 --steps 1 --out run"),
+    "start": Case(60_000, write_table, f"{LAUNCH} 2 {TRAIN} --data in.h5 --steps 1 --out run",
+                  lambda _: standardized()),
+    "start-tuned": Case(60_000, write_table, f"{LAUNCH} 2 dunlin-dsgd train --data in.h5 --steps 1 --out run",
+                        lambda _: standardized()),
+    "evaluate": Case(60_000, write_table, f"{LAUNCH} 2 {TRAIN} --data in.h5 --test in.h5 --steps 1 --out run",
+                     lambda _: (standardized(), scores(standardized()))),
     "checkpoints": Case(10, lambda _: write_table(1000),
-                        f"{LAUNCH} 2 {TRAIN} --data in.h5 --steps {{}} --checkpoint-every 1 --out run"),
-    "predict": Case(60_000, train, "dunlin-dsgd predict --run run --data in.h5 --scores --output out.csv"),
+                        f"{LAUNCH} 2 {TRAIN} --data in.h5 --steps {{}} --checkpoint-every 1 --out run", checkpoints),
+    "predict": Case(60_000, train, "dunlin-dsgd predict --run run --data in.h5 --scores --output out.csv", predict),
     "learn": Case(60_000, learn, f"{LAUNCH} 2 dunlin-dmsp learn --data in.h5 --out learned"),
     "denoise": Case(120, lambda n: photo(n, 500).save("in.png"),
                     f"{LAUNCH} 2 dunlin-dmsp denoise --image in.png --sigma 20 --output out.png"),
-    "report": Case(4, write_runs, "dunlin-report runs --out out.html"),
+    "report": Case(4, write_runs, "dunlin-report runs --out out.html", plot_runs),
 }
 
 
