@@ -19,7 +19,10 @@ set -euo pipefail
 
 # SLURM runs a copy of this script, and knows where the original lies.
 original=$0
-[[ ! -v SLURM_JOB_ID ]] || original=$(squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+if [[ -v SLURM_JOB_ID && -z ${DUNLIN_JOBS:-} ]]; then
+  original=$(unset "${!SQUEUE_@}" && squeue --noheader --jobs="$SLURM_JOB_ID" --format=%o)
+  [[ $original == /* ]] || original=$SLURM_SUBMIT_DIR/$original
+fi
 jobs=${DUNLIN_JOBS:-$(dirname "${original%%.sbatch*}")}
 if [[ ! -f $jobs/slurm.sh ]]; then
   echo "There is no slurm.sh in $jobs; export DUNLIN_JOBS=CHECKOUT/jobs or PREFIX/share/dunlin/jobs." >&2

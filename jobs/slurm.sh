@@ -12,7 +12,8 @@ run_or_requeue() {
   local signalled=false status=0 job=$SLURM_JOB_ID step
   # SLURM's warning of the time limit reaches only this shell, and only while it is in `wait`.
   trap 'signalled=true; kill -USR1 "${step:-}" 2>/dev/null || true' USR1
-  srun --kill-on-bad-exit --mpi="${SLURM_MPI_TYPE:-pmix}" --cpus-per-task="${SLURM_CPUS_PER_TASK:-1}" "$@" &
+  srun --kill-on-bad-exit --export=ALL --mpi="${SLURM_MPI_TYPE:-pmix}" \
+    ${SLURM_CPUS_PER_TASK:+--cpus-per-task="$SLURM_CPUS_PER_TASK"} "$@" &
   step=$!
   while kill -0 "$step" 2>/dev/null; do wait "$step" || true; done
   wait "$step" || status=$?

@@ -44,6 +44,7 @@ int run_with_mpi(const Program& program, int argc, char** argv) {
   }
   if (astray) let_the_first_task_speak();
   std::fflush(stdout);
+  ignore_stop_signals();
   MPI_Finalize();
   return status;
 }

@@ -55,6 +55,8 @@ void listen_for_stop_signals() {
   sigaction(SIGTERM, &action, nullptr);
 }
 
+void ignore_stop_signals() { std::signal(SIGTERM, SIG_IGN); }
+
 bool stop_was_signalled() { return signalled; }
 
 double parse_time_limit(std::string_view text) {

@@ -77,7 +77,9 @@ srun -n 2 --mpi=pmix dunlin-dsgd train --preset paper "${paper[@]}" --method dsi
 warn() { await has_rows "$2" && scancel --batch --signal=USR1 "$1"; }
 train_job=$(submit train -n 2 "$root/jobs/train.sbatch" "${train[@]}" --out "my run")
 warn "$train_job" "my run"
-learn_job=$(submit learn -n 2 "$root/jobs/learn.sbatch" "${learn[@]}" --out atoms)
+# From another folder, with a filter for squeue in the profile, and with little of the environment.
+learn_job=$(cd "$root" && SQUEUE_STATES=PENDING submit learn -n 2 --chdir="$2" \
+  --export=SLURM_CONF,SQUEUE_STATES,OMPI_MCA_pml,OMPI_MCA_btl,DUNLIN_BIN,PATH ./jobs/learn.sbatch "${learn[@]}" --out atoms)
 warn "$learn_job" atoms
 array=$(submit paper -n 2 --array=5-6 --hold "$root/jobs/paper.sbatch" data grid "${paper[@]}")
 paper_job=${array}_6
