@@ -1,3 +1,4 @@
+#include <dunlin/api/prediction.hpp>
 #include <dunlin/api/training.hpp>
 
 #include "support/testing.hpp"
@@ -58,6 +59,28 @@ TEST(AgentsTraining, DefaultsSurviveAnOutlierAndRareFeatures) {
   const TrainResult result =
       Training(agent, {.model = "linear", .loss = "squared"}, data, data).run();
   EXPECT_NEAR(figure(result, "test_rmse"), 0.1, 0.01);
+}
+
+TEST(AgentsTraining, NeitherBlackNorFillValuesInABatchChangeAPrediction) {
+  constexpr std::size_t count = 256;
+  constexpr std::size_t pixels = 81;
+  Random random = seeded(3);
+  Numbers x(count * pixels);
+  Numbers y(count);
+  for (double& value : x) value = std::max(0.0, random.normal());
+  for (double& label : y) label = static_cast<double>(random.below(3));
+  Agent agent(MPI_COMM_WORLD);
+  Agent exact(MPI_COMM_WORLD, {.precision = "f64"});
+  const TrainOptions options{.steps = 2, .step_size = 0.1};
+  const TrainResult result = Training(agent, options, {{9, 9, 1}, x, y}).run();
+  for (const double fill : {0.0, -1e9}) {
+    std::fill_n(x.begin(), 100 * pixels, fill);
+    const auto last_outputs = [&](Agent& one) {
+      const Numbers all = Predictor(one, options, result)({{9, 9, 1}, x}).outputs;
+      return Numbers(all.end() - 300, all.end());
+    };
+    EXPECT_LT(relative_error(last_outputs(agent), last_outputs(exact)), 1e-5) << fill;
+  }
 }
 
 TEST(AgentsTraining, ARunThatEndsOnItsWayUpHasDiverged) {

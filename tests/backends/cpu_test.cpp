@@ -104,7 +104,7 @@ TEST(Crew, DoesEachJobOnceAndPassesFailuresOn) {
       });
     };
     if (failing < calls.size()) {
-      EXPECT_THAT(message_of(run), HasSubstr("a job failed"));
+      EXPECT_THAT(message_of(run, Status::failed), HasSubstr("a job failed"));
     } else {
       run();
     }

@@ -2,16 +2,14 @@
 
 #include "backends/cpu/ports.hpp"
 
-#include <algorithm>
-
 namespace dunlin::cpu {
 namespace {
 
 template <class T>
 class DenseStage final : public nn::Stage {
  public:
-  DenseStage(Team& team, const nn::Operation& operation)
-      : team_(team), op_(operation), outlet_(operation, team.size()) {}
+  DenseStage(Team& team, const nn::Operation& operation, const float& blank)
+      : team_(team), op_(operation), blank_(blank), outlet_(operation, team.size()) {}
 
   void forward(const nn::Pass& pass) override {
     const Range all{0, pass.samples};
@@ -19,7 +17,7 @@ class DenseStage final : public nn::Stage {
     team_.multiply<T>({.a = inputs(pass),
                        .b = weights(pass).transposed(),
                        .c = {out, pass.samples, width()},
-                       .background = background(pass)});
+                       .background = op_.in.gradient ? 0 : blank_});
     team_.split(all, grain(), [&](Worker& worker, Range own) {
       outlet_.forward(pass, own, worker.index, out + own.first * width());
     });
@@ -52,29 +50,27 @@ class DenseStage final : public nn::Stage {
     return {pass.at<T>(op_.in.main.values), pass.samples, op_.in.shape.size()};
   }
 
-  /// Standardizing moves the zeros of images, and of counts, to the least value that they have.
-  float background(const nn::Pass& pass) const {
-    if (op_.in.gradient) return 0;
-    return static_cast<float>(std::ranges::min(std::span(inputs(pass).data, op_.in.shape.size())));
-  }
-
   Matrix<const T> weights(const nn::Pass& pass) const {
     return {pass.x.data<T>() + op_.weights.first, width(), op_.in.shape.size()};
   }
 
   Team& team_;
   nn::Operation op_;
+  const float& blank_;
   OutletPort<T> outlet_;
 };
 
 }  // namespace
 
 template <class T>
-std::unique_ptr<nn::Stage> make_dense_stage(Team& team, const nn::Operation& operation) {
-  return std::make_unique<DenseStage<T>>(team, operation);
+std::unique_ptr<nn::Stage> make_dense_stage(Team& team, const nn::Operation& operation,
+                                            const float& blank) {
+  return std::make_unique<DenseStage<T>>(team, operation, blank);
 }
 
-template std::unique_ptr<nn::Stage> make_dense_stage<float>(Team&, const nn::Operation&);
-template std::unique_ptr<nn::Stage> make_dense_stage<double>(Team&, const nn::Operation&);
+template std::unique_ptr<nn::Stage> make_dense_stage<float>(Team&, const nn::Operation&,
+                                                            const float&);
+template std::unique_ptr<nn::Stage> make_dense_stage<double>(Team&, const nn::Operation&,
+                                                             const float&);
 
 }  // namespace dunlin::cpu

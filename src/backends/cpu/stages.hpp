@@ -5,9 +5,10 @@
 
 namespace dunlin::cpu {
 
-/// Its threads share each product.
+/// Its threads share each product. `blank` is the batch's, for a first layer.
 template <class T>
-std::unique_ptr<nn::Stage> make_dense_stage(Team& team, const nn::Operation& operation);
+std::unique_ptr<nn::Stage> make_dense_stage(Team& team, const nn::Operation& operation,
+                                            const float& blank);
 
 /// Its threads share the images, and take a few at a time through the whole operation.
 template <class T>
