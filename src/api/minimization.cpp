@@ -6,6 +6,7 @@
 #include "api/own_loop.hpp"
 #include "api/watched_objective.hpp"
 #include "gossip/consensus.hpp"
+#include "solver/checkpoints.hpp"
 #include "solver/schedule.hpp"
 #include "solver/solver.hpp"
 
@@ -58,6 +59,8 @@ class Minimization final : public Iteration {
   Metrics run(const Observer& observer, const CheckpointOptions& checkpoints) {
     const Outcome outcome = solve(comm_, gossip_, *this, pace_, observer, checkpoints);
     measure_consensus(comm_, x_, x_);
+    // The next call may have another objective, which nothing would tell from this one.
+    if (!checkpoints.folder.empty()) remove_checkpoints(comm_, checkpoints.folder);
     return summary_of(outcome, x_.size(), comm_);
   }
 

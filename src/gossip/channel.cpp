@@ -40,6 +40,8 @@ Channel::Channel(Gossip& gossip, const Vector& like, Stochastic needs)
   }
 }
 
+void Channel::skip_steps() { mixer_->usage.regular = false; }
+
 Channel::Exchange Channel::start(const Vector& z, std::int64_t step) { return {*this, z, step}; }
 
 Expression Channel::mix(const Vector& z, std::int64_t step) { return start(z, step).wait(); }

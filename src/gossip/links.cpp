@@ -21,7 +21,8 @@ std::vector<int> places(const std::vector<int>& all, const std::vector<int>& som
 
 }  // namespace
 
-Links::Links(const Communicator& comm, MixingSchedule schedule) : schedule_(std::move(schedule)) {
+Links::Links(const Communicator& comm, MixingSchedule schedule)
+    : comm_(comm.handle()), schedule_(std::move(schedule)) {
   const Topology& topology = schedule_.topology();
   for (int index = 0; index < std::max(topology.period, 1); ++index) {
     const Graph edges =
@@ -41,7 +42,7 @@ std::shared_ptr<const Round> Links::round(std::int64_t index) {
   const Topology& topology = schedule_.topology();
   if (topology.period != Topology::never_repeats) return rounds_[index % topology.period];
   if (std::exchange(drawn_, index) != index)
-    rounds_[0] = make_round(index, comm(), topology.support);
+    rounds_[0] = make_round(index, *graphs_[0], topology.support);
   return rounds_[0];
 }
 

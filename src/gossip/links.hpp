@@ -29,8 +29,8 @@ class Links {
 
   const MixingSchedule& schedule() const { return schedule_; }
 
-  /// Any of the communicators, for what concerns all ranks.
-  const Communicator& comm() const { return *graphs_[0]; }
+  /// For what concerns all ranks. No round uses it, so the ranks' transfers may be at any stage.
+  const Communicator& comm() const { return comm_; }
 
   /// Bounds on the number of sources in a round: this agent's, and any agent's.
   std::size_t most_sources() const { return most_sources_; }
@@ -48,6 +48,7 @@ class Links {
   std::shared_ptr<const Round> make_round(std::int64_t index, const Communicator& graph,
                                           const Graph& edges) const;
 
+  Communicator comm_;
   MixingSchedule schedule_;
   std::vector<std::unique_ptr<Communicator>> graphs_;
   std::vector<std::shared_ptr<const Round>> rounds_;  ///< of a period, or the last one drawn

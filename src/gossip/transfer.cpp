@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::size_t chunk_words = 1 << 20;
 
-bool is_empty(const Round& round, std::size_t words) {
-  return words == 0 || (round.source_places.empty() && round.destination_places.empty());
-}
-
 }  // namespace
 
 Transfer::Transfer(Links& links, Traffic& traffic, Device& device, std::size_t elements)
@@ -28,8 +24,9 @@ Transfer::~Transfer() {
   std::erase(unsent_, this);
 }
 
+// A rank without neighbours takes part too, as it must in any collective.
 void Transfer::start(const Round& round, const void* sent, void* received, std::size_t words) {
-  if (is_empty(round, words)) return;
+  if (words == 0) return;
   message_ = {&round, sent, received, words};
   in_flight_ = {0, ceil_div(words, chunk_words)};
   traffic_.bytes_sent += static_cast<std::int64_t>(words * sizeof(std::uint32_t) *
@@ -42,7 +39,7 @@ void Transfer::start(const Round& round, const void* sent, void* received, std::
 void Transfer::start(const Round& round, const Vector& z, Vector& copies) {
   const std::size_t bytes = z.size() * element_size(z.device().precision());
   const std::size_t words = bytes / sizeof(std::uint32_t);
-  if (!staging_ || is_empty(round, words)) return start(round, z.data(), copies.data(), words);
+  if (!staging_ || words == 0) return start(round, z.data(), copies.data(), words);
   staging_->download(z);
   to_upload_ = copies.part({0, z.size() * round.neighbourhood.weights.size()});
   start(round, staging_->data(), staging_->data() + bytes, words);

@@ -1,6 +1,7 @@
 #include <dunlin/dunlin.hpp>
 
 #include "support/dense_mixing.hpp"
+#include "support/files.hpp"
 #include "support/testing.hpp"
 
 namespace dunlin::test {
@@ -293,6 +294,68 @@ TEST(AgentsOwnLoop, AllReduceRefusesStartsThatItWouldNeverJoin) {
   EXPECT_THAT(
       message_of([&] { minimize(agent, x, pull, {.method = "all-reduce", .step_size = 1}); }),
       HasSubstr("must start the same"));
+}
+
+/// Mixes in every tenth step, and then calls `hazard`.
+class SeldomMixing final : public Method {
+ public:
+  SeldomMixing(const Problem& p, std::function<void(Step)> hazard)
+      : x_(p.x), channel_(p.gossip, x_), hazard_(std::move(hazard)) {
+    channel_.skip_steps();
+  }
+
+  void step(Step k) override {
+    if (k.index % 10 == 0) x_ = channel_.mix(x_, k.index);
+    hazard_(k);
+  }
+
+ private:
+  Vector& x_;
+  Channel channel_;
+  std::function<void(Step)> hazard_;
+};
+
+TEST(AgentsOwnLoop, NoExchangeIsMadeUpForAChannelThatSkipsSteps) {
+  Agent agent(MPI_COMM_WORLD);
+  const MethodFactory method = [&](const Problem& p, double /*eta0*/) {
+    return std::make_unique<SeldomMixing>(p, [&](Step k) {
+      if (agent.comm().is_root() && k.index == 1) throw std::range_error("mine");
+    });
+  };
+  Numbers x(40);
+  const MinimizeOptions options{.steps = 5, .step_size = 1, .own_method = method};
+  EXPECT_EQ(message_of([&] { minimize(agent, x, pull_towards(0), options); }, Status::failed),
+            "mine");
+}
+
+TEST(AgentsOwnLoop, ASecondProblemDoesNotResumeTheFirst) {
+  Agent agent(MPI_COMM_WORLD);
+  const TemporaryFolder folder;
+  const CheckpointOptions checkpoints{agent.comm().broadcast(folder / "checkpoints"), 20};
+  Numbers x(3);
+  for (const double target : {1, 5}) {
+    minimize(agent, x, pull_towards(target),
+             {.steps = 21, .step_size = 0.5, .schedule = "constant"}, {}, checkpoints);
+    EXPECT_THAT(x, testing::Each(DoubleNear(target, 1e-4)));
+  }
+}
+
+TEST(AgentsOwnLoop, AnAgentMayBeIdleInARound) {
+  const auto matchings = [](int n) {
+    const auto at = [n](std::int64_t round) {
+      return Graph(n, [=](int i) {
+        const int partner = (i + round) % 2 == 0 ? i + 1 : i - 1;
+        return std::vector{std::clamp(partner, 0, n - 1)};
+      });
+    };
+    return Topology(make_topology("path", n).support, at, 2, /*equal_degrees=*/false);
+  };
+  Agent agent(MPI_COMM_WORLD, {.own_topology = matchings});
+  for (int turn = 0; turn < 2; ++turn) {
+    Numbers x{1.0 * agent.comm().rank()};
+    average(agent, x);
+    EXPECT_NEAR(x[0], (agent.comm().size() - 1) / 2.0, 1e-6);
+  }
 }
 
 TEST(AgentsOwnLoop, AnOwnGraphIsCheckedAndMixesByItsMatrix) {

@@ -90,6 +90,9 @@ class DUNLIN_API Channel {
   /// that the method `needs`.
   Channel(Gossip& gossip, const Vector& like, Stochastic needs = Stochastic::doubly);
 
+  /// Says that some steps will not use it, so that none is made up for it.
+  void skip_steps();
+
   /// Starts sending z, which must not change until the exchange has been waited for.
   [[nodiscard]] Exchange start(const Vector& z, std::int64_t step);
 
