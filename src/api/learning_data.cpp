@@ -33,10 +33,19 @@ LearningData::LearningData(Agent& agent, Samples own, const LearnOptions& option
   // A huge outlier hides the lesser ones until it is gone.
   constexpr int most_passes = 4;
   for (int pass = 0; pass < most_passes && !options.plain && !options.keep_outliers; ++pass) {
-    const std::int64_t dropped = dictionary::drop_outliers(comm, own, coordinates);
-    if (dropped == 0) break;
-    outliers += dropped;
+    dictionary::Outliers dropped = dictionary::drop_outliers(comm, own, coordinates);
+    if (dropped.count == 0) break;
+    outliers += dropped.count;
+    const Eigen::Index before = coordinates.forth.cols();
     coordinates = agree_on_coordinates(agent, own, whitens, bytes_sent);
+    const Eigen::Index lost = before - coordinates.forth.cols();
+    if (lost <= 0) continue;
+    const std::int64_t restored =
+        dictionary::restore_rare_atoms(comm, own, std::move(dropped.own), coordinates, lost);
+    if (restored == 0) continue;
+    outliers -= restored;
+    coordinates = agree_on_coordinates(agent, own, whitens, bytes_sent);
+    break;
   }
   // Copying the samples to the device counts only where it whitens them.
   const double before_copy = options.plain ? 0 : clock.seconds();

@@ -38,36 +38,61 @@ std::vector<std::uint16_t> bins_of(const Samples& samples, const Coordinates& co
   return result;
 }
 
-void keep_below(std::size_t limit, const std::vector<std::uint16_t>& bin, Samples& samples) {
-  const std::size_t n = samples.shape.size();
-  const auto compact = [&](auto& values) {
-    auto end = values.begin();
-    for (std::size_t i = 0; i < bin.size(); ++i) {
-      if (bin[i] >= limit) continue;
-      for (std::size_t j = 0; j < n; ++j) *end++ = values[i * n + j];
-    }
-    values.erase(end, values.end());
-  };
-  std::visit(compact, samples.values);
-}
-
-}  // namespace
-
-std::int64_t drop_outliers(const Communicator& comm, Samples& samples,
-                           const Coordinates& coordinates) {
-  std::vector<std::uint16_t> bin;
-  comm.together([&] { bin = bins_of(samples, coordinates); });
+/// The first bin of the outliers, by all agents' samples.
+std::size_t first_far_bin(const Communicator& comm, const std::vector<std::uint16_t>& bin) {
   std::vector<double> up_to(bins);
   for (const std::uint16_t one : bin) ++up_to[one];
   comm.sum(up_to);
   std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
-  const auto usual = std::lower_bound(up_to.begin(), up_to.end(), 0.99 * up_to.back());
-  const std::size_t limit = std::min(bins, usual - up_to.begin() + far + 1);
-  const double count = up_to.back() - up_to[limit - 1];
+  return std::ranges::lower_bound(up_to, 0.99 * up_to.back()) - up_to.begin() + far + 1;
+}
+
+/// Returns the others.
+Samples keep_below(std::size_t limit, const std::vector<std::uint16_t>& bin, Samples& samples) {
+  const std::size_t n = samples.shape.size();
+  std::vector<double> others;
+  const auto compact = [&](auto& values) {
+    auto end = values.begin();
+    for (std::size_t i = 0; i < bin.size(); ++i) {
+      if (bin[i] >= limit) others.append_range(std::span(values).subspan(i * n, n));
+      for (std::size_t j = 0; bin[i] < limit && j < n; ++j) *end++ = values[i * n + j];
+    }
+    values.erase(end, values.end());
+  };
+  std::visit(compact, samples.values);
+  return {samples.shape, std::move(others)};
+}
+
+}  // namespace
+
+Outliers drop_outliers(const Communicator& comm, Samples& samples, const Coordinates& coordinates) {
+  std::vector<std::uint16_t> bin;
+  comm.together([&] { bin = bins_of(samples, coordinates); });
+  const std::size_t limit = first_far_bin(comm, bin);
+  const double count = comm.sum(static_cast<double>(
+      std::ranges::count_if(bin, [&](std::size_t one) { return one >= limit; })));
   // Enough to learn from are the data, and the rest is padding.
-  if (count == 0 || count >= 10 * static_cast<double>(samples.shape.size())) return 0;
-  keep_below(limit, bin, samples);
-  return static_cast<std::int64_t>(count);
+  if (count == 0 || count >= 10 * static_cast<double>(samples.shape.size())) return {};
+  Outliers outliers{static_cast<std::int64_t>(count)};
+  comm.together([&] { outliers.own = keep_below(limit, bin, samples); });
+  return outliers;
+}
+
+// Where the data lack some directions, outliers bring one each. A rare atom's samples share theirs.
+std::int64_t restore_rare_atoms(const Communicator& comm, Samples& samples, Samples outliers,
+                                const Coordinates& without, Eigen::Index lost) {
+  constexpr Eigen::Index least_for_each = 5;
+  std::vector<std::uint16_t> bin;
+  comm.together([&] { bin = bins_of(samples, without); });
+  const std::size_t limit = first_far_bin(comm, bin);
+  comm.together([&] { keep_below(limit, bins_of(outliers, without), outliers); });
+  const auto count = static_cast<std::int64_t>(comm.sum(static_cast<double>(outliers.size())));
+  if (count < least_for_each * lost) return 0;
+  const auto append = [&](auto& values) {
+    values.append_range(std::get<std::vector<double>>(outliers.values));
+  };
+  comm.together([&] { std::visit(append, samples.values); });
+  return count;
 }
 
 }  // namespace dunlin::dictionary

@@ -113,6 +113,22 @@ TEST(AgentsLearning, OutliersAndFillValuesAreLeftOut) {
   }
 }
 
+TEST(AgentsLearning, ARareAtomIsFoundAndAStraySampleIsNone) {
+  Agent agent(MPI_COMM_WORLD, {.precision = "f64"});
+  const Matrix atoms = random_dictionary(signal_size, 3, 3);
+  for (const int uses : {2, 16}) {
+    Matrix rows = own_signals(agent, atoms.topRows(signal_size - 1));
+    for (int i = 0; agent.comm().is_root() && i < uses; ++i)
+      rows.row(7 * i) += (i % 2 == 0 ? 1 : -1) * (1 + 0.05 * i) * atoms.bottomRows(1);
+    const LearnResult result = Learning(agent, {}, table(rows), flat(atoms)).run();
+    EXPECT_EQ(figure(result, "atoms"), uses == 2 ? signal_size - 1 : signal_size);
+    EXPECT_EQ(figure(result, "outliers"), uses == 2 ? 2 : 0);
+    if (uses > 2) {
+      EXPECT_LT(figure(result, "atom_error"), 1e-5);
+    }
+  }
+}
+
 TEST(AgentsLearning, AgentsAgreeWhereTheDataHaveNullDirections) {
   Matrix atoms = Matrix::Zero(signal_size - 3, signal_size);
   atoms.leftCols(signal_size - 1) =
