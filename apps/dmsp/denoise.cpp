@@ -3,7 +3,6 @@
 #include "api/option_tables.hpp"
 #include "common/launch.hpp"
 #include "dmsp/commands.hpp"
-#include "io/exif.hpp"
 #include "io/image.hpp"
 #include "io/png_writer.hpp"
 
@@ -31,11 +30,13 @@ void denoise_image(const Arguments& arguments) {
   Agent agent(MPI_COMM_WORLD, agent_options);
   const Communicator& comm = agent.comm();
   Image image;
-  comm.together([&] { image = read_image(input); });
+  std::vector<std::uint16_t> alpha;
+  comm.together(
+      [&] { image = read_image(input, /*values=*/true, comm.is_root() ? &alpha : nullptr); });
   comm.on_root([&] { prepare_output(output, overwrite, {input}); });
   const DenoiseResult result = denoise(agent, std::move(image), sigma);
   comm.on_root([&] {
-    write_png(output, result.image, read_exif(input));
+    write_png(output, result.image, read_metadata(input), alpha);
     fmt::print("{}: {}, denoised at sigma {:.4g}{}\n", output, to_string(result.image.shape),
                result.sigma, sigma ? "" : " (estimated)");
     if (const double estimate = result.estimated_sigma.value_or(0); estimate > 8 * result.sigma) {

@@ -21,7 +21,9 @@ struct Coder {
   void write(const SampleArray& x, const hdf5::Array& stored, std::size_t start) const {
     // Two blocks fit the cache, unless the products need more rows.
     const std::size_t block_rows = std::max<std::size_t>(512, (1 << 18) / sizeof(T) / x.row_size());
-    const auto& origin = offset.cast<T>().eval();
+    // The offset may be far larger than the samples' spread, so what T cannot hold goes after it.
+    const auto origin = offset.cast<T>().eval();
+    const auto rest = (offset - origin.template cast<double>()).template cast<T>().eval();
     const auto& factor = weights.cast<T>().eval();
     dictionary::MatrixOf<T> block;
     dictionary::MatrixOf<T> codes;
@@ -29,7 +31,7 @@ struct Coder {
       const Range rows = Range{0, x.rows()}.piece(first, block_rows);
       block.resize(static_cast<Eigen::Index>(rows.size), offset.size());
       read_finite(x, rows, block.data());
-      block.rowwise() -= origin;
+      block = (block.rowwise() - origin).rowwise() - rest;
       codes.noalias() = block * factor;
       if (threshold > 0) codes = (codes.array().abs() < static_cast<T>(threshold)).select(0, codes);
       stored.write({start + first, rows.size}, hdf5::native_type<T>(), codes.data());
@@ -70,7 +72,6 @@ std::size_t write_codes(const Path& result, const DataSource& source, double thr
   std::size_t written = 0;
   for (const Path& path : inputs) {
     const DataFile file(path, source);
-    // The rounding of such samples moves their codes about as far as arithmetic in f32 does.
     if (single && H5Tequal(file.x.type(), H5T_NATIVE_FLOAT) > 0) {
       coder.write<float>(file.x, stored, written);
     } else {

@@ -34,15 +34,23 @@ bool can_estimate_noise(const PatchGrid& grid) {
 
 // Where the share q of a normal variable is clipped, its deviation is about 1 − 0.83q of what it
 // was.
-double estimate_noise(GossipSum& sum, const PatchGrid& grid, const Floats& patches, double white) {
+double estimate_noise(GossipSum& sum, const PatchGrid& grid, const Floats& all, double white) {
   const auto n = static_cast<Eigen::Index>(grid.side * grid.side);
   if (!can_estimate_noise(grid)) {
     refuse("an image of {} is too small to estimate its noise; give --sigma",
            to_string(grid.image));
   }
   Matrix means = sum(n + 2, n, [&](Eigen::Ref<Matrix> own) {
-    if (patches.rows() == 0) return;
-    const Matrix y = brightness(patches, patches.cols() / n);
+    // A border, or a highlight that is blown out, shows none of the noise.
+    std::vector<Eigen::Index> varying;
+    const Eigen::Index channels = all.cols() / n;
+    for (Eigen::Index i = 0; i < all.rows(); ++i) {
+      const Eigen::Index length = all.cols() - channels;
+      if (all.row(i).head(length) != all.row(i).tail(length)) varying.push_back(i);
+    }
+    if (varying.empty()) return;
+    const Floats patches = all(varying, Eigen::all);
+    const Matrix y = brightness(patches, channels);
     own.topRows(n) = y.transpose() * y;
     own.row(n) = y.colwise().sum();
     own(n + 1, 0) = static_cast<double>(y.rows());
@@ -52,6 +60,7 @@ double estimate_noise(GossipSum& sum, const PatchGrid& grid, const Floats& patch
                         .mean()
                         .sum();
   });
+  if (means(n + 1, 0) <= 0) return 0;
   means /= double{means(n + 1, 0)};
   return deviation_in(means.topRows(n) - means.row(n).transpose() * means.row(n)) /
          (1 - 0.83 * std::min(means(n + 1, 1), 0.5));

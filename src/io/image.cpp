@@ -19,7 +19,7 @@ Shape checked(const Path& path, std::size_t height, std::size_t width, bool colo
 }
 
 /// A drawing in one colour on a transparent ground would be left blank.
-void drop_alpha(const Path& path, Image& image) {
+void remove_alpha(const Path& path, Image& image, std::vector<std::uint16_t>* alpha) {
   std::vector<std::uint16_t>& values = image.values;
   const std::size_t channels = image.shape.channels;
   const std::uint16_t first_alpha = values[channels];
@@ -27,6 +27,7 @@ void drop_alpha(const Path& path, Image& image) {
   bool alpha_varies = false;
   for (std::size_t pixel = 0; pixel < image.shape.pixels(); ++pixel) {
     const std::uint16_t* from = &values[pixel * (channels + 1)];
+    if (alpha != nullptr) alpha->push_back(from[channels]);
     alpha_varies = alpha_varies || from[channels] != first_alpha;
     for (std::size_t c = 0; c < channels; ++c) {
       values[pixel * channels + c] = from[c];
@@ -48,7 +49,7 @@ class PngDecoder {
   PngDecoder(const PngDecoder&) = delete;
   PngDecoder& operator=(const PngDecoder&) = delete;
 
-  Image read(bool values) {
+  Image read(bool values, std::vector<std::uint16_t>* alpha) {
     call([&] {
       png_set_read_fn(png_, this, feed);
       png_read_info(png_, info_);
@@ -70,7 +71,7 @@ class PngDecoder {
     for (std::size_t i = 0; image.deep && i < image.values.size(); ++i) {
       image.values[i] = buffer[2 * i] << 8 | buffer[2 * i + 1];
     }
-    if (image.values.size() > image.shape.size()) drop_alpha(path_, image);
+    if (image.values.size() > image.shape.size()) remove_alpha(path_, image, alpha);
     return image;
   }
 
@@ -132,9 +133,9 @@ bool is_image(const Path& path) {
   return ending == ".png" || ending == ".jpg" || ending == ".jpeg" || ending == ".jfif";
 }
 
-Image read_image(const Path& path, bool values) {
+Image read_image(const Path& path, bool values, std::vector<std::uint16_t>* alpha) {
   const std::string bytes = read_file(path);
-  if (bytes.starts_with("\x89PNG")) return PngDecoder(path, bytes).read(values);
+  if (bytes.starts_with("\x89PNG")) return PngDecoder(path, bytes).read(values, alpha);
   if (bytes.starts_with("\xff\xd8")) return read_jpeg(path, bytes, values);
   refuse("{} is neither a PNG nor a JPEG image", path.string());
 }

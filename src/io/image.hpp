@@ -10,7 +10,7 @@ namespace dunlin {
 bool is_image(const Path& path);
 
 /// The contents decide the format, since downloaded files are often misnamed. Without `values` it
-/// reads only the header. Transparency is dropped.
-Image read_image(const Path& path, bool values = true);
+/// reads only the header. Any transparency goes to `alpha`, or is dropped.
+Image read_image(const Path& path, bool values = true, std::vector<std::uint16_t>* alpha = nullptr);
 
 }  // namespace dunlin

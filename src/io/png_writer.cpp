@@ -9,7 +9,8 @@ namespace {
 
 /// libpng leaves by longjmp on an error, so nothing here has a destructor. Its simplified functions
 /// would take 16-bit values for linear ones.
-bool encode(const Image& image, std::string_view exif, std::FILE* file, png_bytep row) {
+bool encode(const Image& image, const PngChunks& metadata, std::span<const std::uint16_t> alpha,
+            std::FILE* file, png_bytep row) {
   const auto quiet = [](png_structp png, png_const_charp /*message*/) { png_longjmp(png, 1); };
   png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, quiet, nullptr);
   png_infop info = png_create_info_struct(png);
@@ -20,19 +21,24 @@ bool encode(const Image& image, std::string_view exif, std::FILE* file, png_byte
   png_init_io(png, file);
   png_set_compression_level(png, 3);
   png_set_IHDR(png, info, image.shape.width, image.shape.height, image.deep ? 16 : 8,
-               image.shape.channels == 3 ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY,
+               (image.shape.channels == 3 ? PNG_COLOR_MASK_COLOR : 0) |
+                   (alpha.empty() ? 0 : PNG_COLOR_MASK_ALPHA),
                PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
   png_write_info(png, info);
-  if (!exif.empty()) {
-    png_write_chunk(png, reinterpret_cast<png_const_bytep>("eXIf"),
-                    reinterpret_cast<png_const_bytep>(exif.data()), exif.size());
+  for (const auto& [name, data] : metadata) {
+    png_write_chunk(png, reinterpret_cast<png_const_bytep>(name.data()),
+                    reinterpret_cast<png_const_bytep>(data.data()), data.size());
   }
-  const std::size_t length = image.shape.width * image.shape.channels;
-  for (std::size_t first = 0; first < image.values.size(); first += length) {
+  const auto [height, width, channels] = image.shape;
+  for (std::size_t y = 0; y < height; ++y) {
     png_bytep out = row;
-    for (std::size_t i = first; i < first + length; ++i) {
-      if (image.deep) *out++ = image.values[i] >> 8;
-      *out++ = image.values[i] & 0xff;
+    const auto put = [&](std::uint16_t value) {
+      if (image.deep) *out++ = value >> 8;
+      *out++ = value & 0xff;
+    };
+    for (std::size_t pixel = y * width; pixel < (y + 1) * width; ++pixel) {
+      for (std::size_t c = 0; c < channels; ++c) put(image.values[pixel * channels + c]);
+      if (!alpha.empty()) put(alpha[pixel]);
     }
     png_write_row(png, row);
   }
@@ -43,12 +49,14 @@ bool encode(const Image& image, std::string_view exif, std::FILE* file, png_byte
 
 }  // namespace
 
-void write_png(const Path& path, const Image& image, std::string_view exif) {
+void write_png(const Path& path, const Image& image, const PngChunks& metadata,
+               std::span<const std::uint16_t> alpha) {
   Draft draft(path);
-  std::vector<png_byte> row(2 * image.shape.width * image.shape.channels);
+  std::vector<png_byte> row(2 * image.shape.width * (image.shape.channels + 1));
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(draft.path().c_str(), "wbe"),
                                                        std::fclose);
-  if (!file || !encode(image, exif, file.get(), row.data()) || std::fclose(file.release()) != 0) {
+  if (!file || !encode(image, metadata, alpha, file.get(), row.data()) ||
+      std::fclose(file.release()) != 0) {
     cannot_write(path);
   }
   draft.commit();

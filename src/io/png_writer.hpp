@@ -2,11 +2,12 @@
 
 #include <dunlin/data/image.hpp>
 
-#include "io/files.hpp"
+#include "io/image_metadata.hpp"
 
 namespace dunlin {
 
-/// The file appears only when whole. `exif` is a block as read_exif gives it.
-void write_png(const Path& path, const Image& image, std::string_view exif = {});
+/// The file appears only when whole. `alpha` has a value for each pixel, or none.
+void write_png(const Path& path, const Image& image, const PngChunks& metadata = {},
+               std::span<const std::uint16_t> alpha = {});
 
 }  // namespace dunlin

@@ -65,6 +65,15 @@ TEST(AgentsDenoising, NoiseIsMeasuredThroughClippingAndNeedsEnoughPatches) {
               HasSubstr("give --sigma"));
 }
 
+TEST(AgentsDenoising, FlatPartsDoNotHideTheNoise) {
+  Agent agent(MPI_COMM_WORLD);
+  Image image = scene({130, 48, 1}, false, 0.1);
+  std::ranges::fill(std::span(image.values).subspan(image.values.size() / 3), 255);
+  EXPECT_NEAR(denoise(agent, image).sigma, 25.5, 2);
+  std::ranges::fill(image.values, 100);
+  EXPECT_EQ(denoise(agent, image).sigma, 0);
+}
+
 TEST(Unclipper, ItInvertsTheMeanOfClippedNoise) {
   const dictionary::Unclipper unclip(25, 255);
   Random random = seeded(0);

@@ -1,9 +1,10 @@
-#include "io/exif.hpp"
+#include "io/hdf5_writer.hpp"
 #include "io/image.hpp"
 #include "io/png_writer.hpp"
 #include "support/commands.hpp"
 
 #include <turbojpeg.h>
+#include <zlib.h>
 
 namespace dunlin::test {
 namespace {
@@ -47,6 +48,22 @@ TEST_F(DictionaryTools, CodesAreSparseAndRebuildTheSamples) {
               HasSubstr("have 8 features, and the samples 4"));
   EXPECT_THAT(message("dunlin-dmsp encode --run run --data y.h5 --output y.h5 --overwrite"),
               HasSubstr("also an input"));
+}
+
+TEST_F(DictionaryTools, CodesOfFloatsFarFromZeroAreThoseOfDoubles) {
+  succeed("dunlin-data synth --dimension 8 --samples 5000 --out y.h5");
+  Numbers y = read_numbers(folder / "y.h5", "x");
+  for (double& value : y) value = 1.6e7 + std::round(100 * value);
+  write_data(folder / "double.h5", {5000, 8}, y, {});
+  hdf5::Writer file(folder / "float.h5");
+  file.write("x", y, {5000, 8}, H5T_NATIVE_FLOAT);
+  file.commit();
+  succeed("dunlin-dmsp learn --data double.h5 --precision f64 --out run");
+  succeed("dunlin-dmsp encode --run run --data double.h5 --output a.h5");
+  succeed("dunlin-dmsp encode --run run --data float.h5 --output b.h5");
+  EXPECT_LT(relative_error(read_numbers(folder / "b.h5", "codes"),
+                           read_numbers(folder / "a.h5", "codes")),
+            1e-6);
 }
 
 TEST_F(DictionaryTools, PatchesHoldTheImagesOwnValues) {
@@ -94,7 +111,7 @@ TEST_F(DictionaryTools, ASigmaInTheUnitsOfEightBitsGetsARemark) {
   succeed(command + "--sigma 8");
 }
 
-TEST_F(DictionaryTools, APortraitKeepsItsOrientation) {
+TEST_F(DictionaryTools, APortraitKeepsItsOrientationAndColours) {
   using namespace std::string_literals;
   const std::string exif = "MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0"s;
   const std::vector<unsigned char> grey(256, 100);
@@ -107,10 +124,28 @@ TEST_F(DictionaryTools, APortraitKeepsItsOrientation) {
   std::string jpeg(bytes, bytes + size);
   tjFree(bytes);
   tjDestroy(encoder);
+  jpeg.insert(20, "\xff\xe2\0\x13ICC_PROFILE\0\2\2def\xff\xe2\0\x13ICC_PROFILE\0\1\2abc"s);
   write_file(folder / "a.jpg", jpeg.insert(20, "\xff\xe1\0\x22"s + "Exif\0\0"s + exif));
   succeed("dunlin-dmsp denoise --image a.jpg --sigma 5 --output b.png");
   succeed("dunlin-dmsp denoise --image b.png --sigma 5 --output c.png");
-  EXPECT_EQ(read_exif(folder / "c.png"), exif);
+  const PngChunks chunks = read_metadata(folder / "c.png");
+  EXPECT_EQ(chunks.at("eXIf"), exif);
+  const std::string packed = chunks.at("iCCP").substr(chunks.at("iCCP").find('\0') + 2);
+  std::vector<Bytef> profile(6);
+  size = profile.size();
+  uncompress(profile.data(), &size, reinterpret_cast<const Bytef*>(packed.data()), packed.size());
+  EXPECT_EQ(std::string(profile.begin(), profile.end()), "abcdef");
+}
+
+TEST_F(DictionaryTools, DenoisingKeepsTransparency) {
+  const Image noisy = noisy_grey({20, 30, 3});
+  std::vector<std::uint16_t> alpha(600);
+  std::ranges::iota(alpha, 65'000 - 600);
+  write_png(folder / "a.png", noisy, {}, alpha);
+  succeed(mpirun(2) + "dunlin-dmsp denoise --image a.png --sigma 0 --output b.png");
+  std::vector<std::uint16_t> kept;
+  EXPECT_EQ(read_image(folder / "b.png", /*values=*/true, &kept).shape, noisy.shape);
+  EXPECT_EQ(kept, alpha);
 }
 
 }  // namespace
