@@ -38,7 +38,7 @@ struct Outputs {
 std::string import_into(const ImportRequest& request, const Outputs& outputs) {
   constexpr double default_fraction = 0.2;
   const bool splits = !outputs.test.empty();
-  hdf5::Writer file(splits ? outputs.data + ".all" : outputs.data);
+  hdf5::Writer file(splits ? outputs.data + ".all" : outputs.data, /*scratch=*/splits);
   std::string report = import_dataset(request, file);
   if (!splits) {
     file.commit();

@@ -51,8 +51,8 @@ std::vector<std::string> strings_of(hid_t type, std::size_t count,
   return strings;
 }
 
-Array::Array(Handle dataset, std::string name)
-    : dataset_(std::move(dataset)), name_(std::move(name)) {
+Array::Array(Handle dataset, std::string name, bool lasting)
+    : dataset_(std::move(dataset)), name_(std::move(name)), lasting_(lasting) {
   const Attempt attempt(Status::bad_input, "cannot read " + name_);
   type_ = attempt.check(H5Dget_type(dataset_));
   const Handle space = attempt.check(H5Dget_space(dataset_));
@@ -117,7 +117,7 @@ void Array::write(Range rows, hid_t as, const void* values) const {
   const auto [memory, stored] = select(rows);
   attempt.check(H5Dwrite(dataset_, as, memory, stored, H5P_DEFAULT, values));
   unsent_bytes_ += rows.size * row_bytes();
-  if (unsent_bytes_ < 1 << 22) return;
+  if (!lasting_ || unsent_bytes_ < 1 << 22) return;
   unsent_bytes_ = 0;
   send_to_disk(dataset_);
 }

@@ -27,8 +27,9 @@ std::vector<std::string> strings_of(hid_t type, std::size_t count,
 /// A dataset, read and written by rows: slices of its first dimension.
 class Array {
  public:
-  /// `name` is for messages, as in "/x of data.h5".
-  Array(Handle dataset, std::string name);
+  /// `name` is for messages, as in "/x of data.h5". A `lasting` one sends what is written on to the
+  /// disk.
+  Array(Handle dataset, std::string name, bool lasting = false);
 
   const std::string& name() const { return name_; }
   const Dimensions& dimensions() const { return dimensions_; }
@@ -74,6 +75,7 @@ class Array {
 
   Handle dataset_;
   std::string name_;
+  bool lasting_;
   Handle type_;
   Dimensions dimensions_;
   mutable std::size_t unsent_bytes_ = 0;

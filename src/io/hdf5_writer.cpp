@@ -14,7 +14,7 @@ Handle without_times(hid_t kind) {
 
 }  // namespace
 
-Writer::Writer(const Path& path) : draft_(path) {
+Writer::Writer(const Path& path, bool scratch) : draft_(path), scratch_(scratch) {
   const Attempt writing = attempt();
   // Array::write takes the file's descriptor from this driver, whatever HDF5_DRIVER says.
   const Handle access = file_access();
@@ -39,7 +39,7 @@ Array& Writer::add(const std::string& name, hid_t type, hid_t space, hid_t creat
   const Handle copy = H5Tcopy(type);
   return arrays_.emplace_back(
       writing.check(H5Dcreate2(file_, name.c_str(), copy, space, H5P_DEFAULT, creation, access)),
-      draft_.target().string());
+      draft_.target().string(), !scratch_);
 }
 
 const Array& Writer::create(const std::string& name, hid_t type, const Dimensions& dimensions) {

@@ -11,7 +11,8 @@ namespace dunlin::hdf5 {
 /// A new file, which appears under its name only once `commit` has succeeded.
 class Writer {
  public:
-  explicit Writer(const Path& path);
+  /// A `scratch` file is only read back and removed, and so need never reach the disk.
+  explicit Writer(const Path& path, bool scratch = false);
 
   const Path& target() const { return draft_.target(); }
 
@@ -50,6 +51,7 @@ class Writer {
   Array& add(const std::string& name, hid_t type, hid_t space, hid_t creation, hid_t access);
 
   Draft draft_;
+  bool scratch_;
   Handle file_;
   std::deque<Array> arrays_;
 };

@@ -99,7 +99,7 @@ NumpyFile::NumpyFile(Path path, const Path& scratch)
     : path_(std::move(path)),
       unpacked_(scratch.string() + ".bytes"),
       unpacked_stream_(unpacked_.path(), std::ios::binary),
-      view_(scratch.string() + ".view") {
+      view_(scratch.string() + ".view", /*scratch=*/true) {
   std::string magic(npy_magic.size(), '\0');
   std::ifstream(path_, std::ios::binary).read(magic.data(), std::ssize(magic));
   if (magic.starts_with("PK")) {

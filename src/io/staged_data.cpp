@@ -24,7 +24,7 @@ StagedData::StagedData(ImportRequest request, const Path& output) : source_{requ
     if (!request.y.empty() || request.no_label) source_.y = request.y;
   } else {
     request.every_row = true;
-    remarks_ = import_dataset(request, copy_.emplace(output.string() + ".h5"));
+    remarks_ = import_dataset(request, copy_.emplace(output.string() + ".h5", /*scratch=*/true));
     remarks_.erase(0, remarks_.find('\n'));
     source_.path = copy_->close().path();
     const std::optional<Columns> columns = read_columns(hdf5::Reader(source_.path));
