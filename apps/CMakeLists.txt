@@ -3,7 +3,7 @@ add_library(dunlin_command_line STATIC common/command_line.cpp common/shared_opt
 target_include_directories(dunlin_command_line PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(dunlin_command_line PUBLIC dunlin dunlin_internal)
 
-add_library(dunlin_job STATIC common/job.cpp common/launch.cpp common/mpi_program.cpp
+add_library(dunlin_job STATIC common/job.cpp common/option_sources.cpp common/launch.cpp common/mpi_program.cpp
   common/progress.cpp common/stopping.cpp)
 target_link_libraries(dunlin_job PUBLIC dunlin_command_line)
 

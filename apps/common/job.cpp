@@ -3,40 +3,13 @@
 #include "api/result_files.hpp"
 #include "api/run_config.hpp"
 #include "base/fail.hpp"
-#include "common/launch.hpp"
+#include "common/option_sources.hpp"
 #include "common/stopping.hpp"
 #include "data/statistics.hpp"
 #include "io/columns.hpp"
 #include "solver/checkpoints.hpp"
 
 namespace dunlin::app {
-namespace {
-
-Config read_config(const std::string& path) {
-  const Communicator comm(MPI_COMM_WORLD);
-  std::string text;
-  comm.on_root([&] {
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(path, ignored) &&
-        std::filesystem::file_size(path) > 1 << 20) {
-      refuse("{} is too large for a config file", path);
-    }
-    text = read_file(path);
-  });
-  return parse_toml(comm.broadcast(text), path);
-}
-
-/// Where the command line changes the run, what an earlier one filled in may no longer suit. Its
-/// preset, if it had one, then chooses again.
-Settings options_to_keep(Config config, bool changed) {
-  if (const auto preset = config.run.find("preset"); preset != config.run.end())
-    config.options.insert(*preset);
-  if (!changed) return config.options;
-  for (const auto& entry : filled_in_options(config)) config.options.erase(entry.first);
-  return config.options;
-}
-
-}  // namespace
 
 Job::Job(std::string solver, const Options& own)
     : solver_(std::move(solver)),
@@ -48,33 +21,7 @@ Job::Job(std::string solver, const Options& own)
 }
 
 void Job::parse(const Arguments& arguments, const std::function<std::string()>& apply_preset) {
-  const Settings typed = read_arguments(arguments, options_);
-  require_whole_job();
-  const std::string config = typed.contains("config") ? to_text(typed.at("config")) : "";
-  const bool changes = std::any_of(typed.begin(), typed.end(), [&](const auto& entry) {
-    const std::string& name = entry.first;
-    return name != "config" && (name == "data" || name == "preset" || !claim_.free.contains(name));
-  });
-  const Config earlier = config.empty() ? Config{} : read_config(config);
-  const Settings stored = options_to_keep(earlier, changes);
-  apply(options_, stored, config);
-  apply(options_, typed, "the command line");
-  const Settings before_preset = recorded_settings(options_);
-  if (const std::string preset = apply_preset ? apply_preset() : ""; !preset.empty()) {
-    claim_.config.run["preset"] = preset;
-    if (!typed.contains("preset")) apply(options_, stored, config);
-    apply(options_, typed, "the command line");
-  }
-  given_ = recorded_settings(options_);
-  // What the preset has put in place of the run's own choice counts as filled in, and so does what
-  // the run that is repeated filled in.
-  const Settings repeated = changes ? Settings{} : filled_in_options(earlier);
-  std::erase_if(given_, [&](const auto& entry) {
-    const auto before = before_preset.find(entry.first);
-    const bool from_preset = before == before_preset.end() || before->second != entry.second;
-    return (from_preset && !claim_.defaults.contains(entry.first)) ||
-           (repeated.contains(entry.first) && !typed.contains(entry.first));
-  });
+  given_ = gather_options(arguments, options_, apply_preset, claim_);
   require(source().path, "--data");
   require(source().x, "--x");
   require(source().y, "--y");

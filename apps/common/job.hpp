@@ -20,8 +20,7 @@ class Job {
   /// `own` are the options of this solver alone.
   Job(std::string solver, const Options& own);
 
-  /// Reads --config and then the command line. A preset ranks just below the source that names it.
-  /// `apply_preset` returns its name, which is empty for none.
+  /// Gathers the options, and makes the agent.
   void parse(const Arguments& arguments, const std::function<std::string()>& apply_preset = {});
 
   Agent& agent() { return *agent_; }

@@ -1,11 +1,8 @@
 #include "api/sparse_data.hpp"
 
-#include "backends/backend.hpp"
 #include "base/choice.hpp"
 #include "comm/shard_memory.hpp"
 #include "data/sparse.hpp"
-#include "nn/executor.hpp"
-#include "nn/sparse_linear.hpp"
 
 namespace dunlin {
 
@@ -21,13 +18,6 @@ void require_dense(const Communicator& comm, Samples& samples) {
       fmt::format("{} stays sparse only for --model linear on a CPU. With its zeros it",
                   samples.name));
   comm.together([&] { make_dense(samples); });
-}
-
-std::unique_ptr<Model> make_model(Agent& agent, const nn::Plan& plan, const Inputs& inputs,
-                                  std::size_t batch) {
-  if (inputs.samples.sparse)
-    return std::make_unique<nn::SparseLinear>(plan, inputs, agent.device());
-  return std::make_unique<nn::Executor>(plan, batch, agent.device(), agent.backend());
 }
 
 }  // namespace dunlin

@@ -1,7 +1,10 @@
 #include "api/train_options.hpp"
 
 #include "api/method_choice.hpp"
+#include "backends/backend.hpp"
 #include "base/choice.hpp"
+#include "nn/executor.hpp"
+#include "nn/sparse_linear.hpp"
 #include "objective/targets.hpp"
 
 #include <cmath>
@@ -52,6 +55,13 @@ nn::Plan plan_of(const TrainOptions& options, Shape input, const Coding& coding)
   const std::size_t given = plan.operations.back().out.shape.size();
   if (given != outputs) refuse("the network has {} outputs, and the loss needs {}", given, outputs);
   return plan;
+}
+
+std::unique_ptr<Model> make_model(Agent& agent, const nn::Plan& plan, const Inputs& inputs,
+                                  std::size_t batch) {
+  if (inputs.samples.sparse)
+    return std::make_unique<nn::SparseLinear>(plan, inputs, agent.device());
+  return std::make_unique<nn::Executor>(plan, batch, agent.device(), agent.backend());
 }
 
 void add_identity(const TrainOptions& options, std::int64_t steps, Identity& identity) {
