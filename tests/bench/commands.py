@@ -172,7 +172,7 @@ def checkpoints(count: int) -> None:
 def plot_runs(_: int) -> None:
     runs = [np.genfromtxt(path, delimiter=",", names=True) for path in Path("runs").glob("*/metrics.csv")]
     figure = Figure()
-    for axes, name in zip(figure.subplots(3), ("train_loss", "test_loss", "test_accuracy"), strict=True):
+    for axes, name in zip(figure.subplots(3), ("train_loss", "consensus_error", "test_accuracy"), strict=True):
         for rows in runs:
             axes.plot(rows["step"], rows[name])
     figure.savefig("peer.svg")

@@ -98,6 +98,8 @@ def make_cases(inputs: Path, out: Path) -> dict[str, tuple[Contender, list[Conte
     add_step("odd-tiny-mlp", "mlp", fashion, 2000, "--hidden 10 10 --batch 7")
     add_step("odd-wide-mlp", "mlp", fashion, 20, "--hidden 3000 3000 --batch 77")
     add_step("odd-large-batch", "mlp", fashion, 30, "--hidden 500 500 --batch 3001")
+    add_step("odd-dense-batch", "mlp", odd, 15, "--hidden 333 333 --batch 499")
+    add_step("odd-middle-mlp", "mlp", fashion, 30, "--hidden 650 650 --batch 777")
     if "avx512_bf16" in Path("/proc/cpuinfo").read_text():
         for model, data, steps in models:
             add_step(f"bf16-{model}", model, data, steps, "--precision bf16")
