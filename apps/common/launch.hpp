@@ -22,7 +22,7 @@ Launch find_launch();
 /// lacks.
 bool cannot_join(const Launch& launch);
 
-/// Before MPI_Init: saves a process without a launcher the 0.2 s in which Open MPI looks for fabrics.
+/// Before MPI_Init: saves a process without a launcher the 0.2 s of a search for fabrics.
 void skip_networks_if_alone(const Launch& launch);
 
 /// Refuses a job of one rank that is one of several tasks, as the wrong PMI makes them.
