@@ -10,7 +10,7 @@ bool can_estimate_noise(const PatchGrid& grid);
 
 /// Collective. The deviation of white noise in the agents' patches, whose values were clipped to
 /// [0, white].
-double estimate_noise(GossipSum& sum, const PatchGrid& grid, const Floats& patches, double white);
+double estimate_noise(GossipSum& sum, const PatchGrid& grid, const Floats& all, double white);
 
 /// Clipping pulls the mean of a noisy value away from black and white. This undoes that.
 class Unclipper {
