@@ -142,11 +142,13 @@ def write_runs(count: int) -> None:
 
 def standardized() -> np.ndarray:
     x = load("in.h5")
-    return (x - x.mean(0)) / x.std(0)
+    x -= x.mean(0)
+    x /= np.sqrt(np.einsum("ij,ij->j", x, x) / len(x))
+    return x
 
 
 def scores(x: np.ndarray) -> np.ndarray:
-    """Of an mlp of the default size."""
+    """Of an mlp of the default size, whose first layer stands for the stored scaling too."""
     sizes = itertools.pairwise((x.shape[1], 256, 256, 7))
     *hidden, last = (RANDOM.standard_normal(size, np.float32) / 16 for size in sizes)
 
@@ -160,7 +162,7 @@ def scores(x: np.ndarray) -> np.ndarray:
 
 
 def predict(_: int) -> None:
-    found = softmax(scores(standardized()), 1)
+    found = softmax(scores(load("in.h5")), 1)
     np.savetxt("peer.csv", np.column_stack([found.argmax(1), found]), "%.8g", ",")
 
 
@@ -206,7 +208,7 @@ CASES = {
     "start-tuned": Case(60_000, write_table, f"{LAUNCH} 2 dunlin-dsgd train --data in.h5 --steps 1 --out run",
                         lambda _: standardized()),
     "evaluate": Case(60_000, write_table, f"{LAUNCH} 2 {TRAIN} --data in.h5 --test in.h5 --steps 1 --out run",
-                     lambda _: (standardized(), scores(standardized()))),
+                     lambda _: (standardized(), scores(load("in.h5")))),
     "checkpoints": Case(10, lambda _: write_table(1000),
                         f"{LAUNCH} 2 {TRAIN} --data in.h5 --steps {{}} --checkpoint-every 1 --out run", checkpoints),
     "predict": Case(60_000, train, "dunlin-dsgd predict --run run --data in.h5 --scores --output out.csv", predict),
