@@ -5,7 +5,8 @@
 
 namespace dunlin {
 
-/// Holds an exception back until the step's exchanges are over, since the neighbours wait for them.
+/// Holds an exception back until the work that others wait for, such as a step's exchanges, is
+/// over.
 class DeferredError {
  public:
   template <class Work>

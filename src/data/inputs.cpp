@@ -6,6 +6,7 @@
 #include "data/sparse_batch.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace dunlin {
@@ -65,6 +66,11 @@ void draw_augmentations(std::uint64_t seed, int agent, std::int64_t step,
   Random random(seed, Stream::augmentation, agent, step);
   const auto shift = [&] { return static_cast<int>(random.below(2 * padding + 1)) - padding; };
   for (Augmentation& one : augmentations) one = {shift(), shift(), random.below(2) == 1};
+}
+
+float blank_of(const Inputs& inputs) {
+  const auto blank = static_cast<float>(-inputs.offset[0] * inputs.factor[0]);
+  return inputs.samples.shape.channels == 1 && std::abs(blank) < 2 ? blank : 0;
 }
 
 void read_input(const Inputs& inputs, std::size_t row, std::span<double> z) {

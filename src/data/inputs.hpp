@@ -35,6 +35,10 @@ struct Batch {
   std::span<const Augmentation> augmentations = {};
 };
 
+/// What the black of grey images becomes. It is 0 for other inputs, and if it is too large for a
+/// product to subtract it without loss.
+float blank_of(const Inputs& inputs);
+
 /// One row, as the model sees it.
 void read_input(const Inputs& inputs, std::size_t row, std::span<double> z);
 

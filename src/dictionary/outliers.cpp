@@ -38,13 +38,20 @@ std::vector<std::uint16_t> bins_of(const Samples& samples, const Coordinates& co
   return result;
 }
 
-/// The first bin of the outliers, by all agents' samples.
-std::size_t first_far_bin(const Communicator& comm, const std::vector<std::uint16_t>& bin) {
+/// The outliers among all agents' samples.
+struct Tail {
+  std::size_t first_bin = 0;
+  double count = 0;
+};
+
+Tail far_tail(const Communicator& comm, const std::vector<std::uint16_t>& bin) {
   std::vector<double> up_to(bins);
   for (const std::uint16_t one : bin) ++up_to[one];
   comm.sum(up_to);
   std::partial_sum(up_to.begin(), up_to.end(), up_to.begin());
-  return std::ranges::lower_bound(up_to, 0.99 * up_to.back()) - up_to.begin() + far + 1;
+  const std::size_t last =
+      std::ranges::lower_bound(up_to, 0.99 * up_to.back()) - up_to.begin() + far;
+  return {last + 1, up_to.back() - up_to[std::min(last, bins - 1)]};
 }
 
 /// Returns the others.
@@ -68,9 +75,7 @@ Samples keep_below(std::size_t limit, const std::vector<std::uint16_t>& bin, Sam
 Outliers drop_outliers(const Communicator& comm, Samples& samples, const Coordinates& coordinates) {
   std::vector<std::uint16_t> bin;
   comm.together([&] { bin = bins_of(samples, coordinates); });
-  const std::size_t limit = first_far_bin(comm, bin);
-  const double count = comm.sum(static_cast<double>(
-      std::ranges::count_if(bin, [&](std::size_t one) { return one >= limit; })));
+  const auto [limit, count] = far_tail(comm, bin);
   // Enough to learn from are the data, and the rest is padding.
   if (count == 0 || count >= 10 * static_cast<double>(samples.shape.size())) return {};
   Outliers outliers{static_cast<std::int64_t>(count)};
@@ -84,7 +89,7 @@ std::int64_t restore_rare_atoms(const Communicator& comm, Samples& samples, Samp
   constexpr Eigen::Index least_for_each = 5;
   std::vector<std::uint16_t> bin;
   comm.together([&] { bin = bins_of(samples, without); });
-  const std::size_t limit = first_far_bin(comm, bin);
+  const std::size_t limit = far_tail(comm, bin).first_bin;
   comm.together([&] { keep_below(limit, bins_of(outliers, without), outliers); });
   const auto count = static_cast<std::int64_t>(comm.sum(static_cast<double>(outliers.size())));
   if (count < least_for_each * lost) return 0;

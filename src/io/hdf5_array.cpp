@@ -1,20 +1,9 @@
 #include "io/hdf5_array.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 namespace dunlin::hdf5 {
-namespace {
-
-/// Without waiting. The disk then works beside the program, and little is left for the last sync.
-void send_to_disk(hid_t object) {
-  void* descriptor = nullptr;
-  if (H5Fget_vfd_handle(Handle(H5Iget_file_id(object)), H5P_DEFAULT, &descriptor) < 0) return;
-  sync_file_range(*static_cast<int*>(descriptor), 0, 0, SYNC_FILE_RANGE_WRITE);
-}
-
-}  // namespace
 
 std::string to_string(const Dimensions& dimensions) {
   return fmt::format("({})", fmt::join(dimensions, ", "));
@@ -51,8 +40,8 @@ std::vector<std::string> strings_of(hid_t type, std::size_t count,
   return strings;
 }
 
-Array::Array(Handle dataset, std::string name, bool lasting)
-    : dataset_(std::move(dataset)), name_(std::move(name)), lasting_(lasting) {
+Array::Array(Handle dataset, std::string name, Writeback* writeback)
+    : dataset_(std::move(dataset)), name_(std::move(name)), writeback_(writeback) {
   const Attempt attempt(Status::bad_input, "cannot read " + name_);
   type_ = attempt.check(H5Dget_type(dataset_));
   const Handle space = attempt.check(H5Dget_space(dataset_));
@@ -116,10 +105,7 @@ void Array::write(Range rows, hid_t as, const void* values) const {
   const Attempt attempt(Status::failed, "cannot write " + name_);
   const auto [memory, stored] = select(rows);
   attempt.check(H5Dwrite(dataset_, as, memory, stored, H5P_DEFAULT, values));
-  unsent_bytes_ += rows.size * row_bytes();
-  if (!lasting_ || unsent_bytes_ < 1 << 22) return;
-  unsent_bytes_ = 0;
-  send_to_disk(dataset_);
+  if (writeback_ != nullptr) writeback_->wrote(rows.size * row_bytes());
 }
 
 void Array::append(std::size_t rows, hid_t as, const void* values) {

@@ -3,6 +3,7 @@
 #include <dunlin/base/range.hpp>
 
 #include "io/hdf5_handle.hpp"
+#include "io/writeback.hpp"
 
 #include <functional>
 #include <string>
@@ -27,9 +28,8 @@ std::vector<std::string> strings_of(hid_t type, std::size_t count,
 /// A dataset, read and written by rows: slices of its first dimension.
 class Array {
  public:
-  /// `name` is for messages, as in "/x of data.h5". A `lasting` one sends what is written on to the
-  /// disk.
-  Array(Handle dataset, std::string name, bool lasting = false);
+  /// `name` is for messages, as in "/x of data.h5".
+  Array(Handle dataset, std::string name, Writeback* writeback = nullptr);
 
   const std::string& name() const { return name_; }
   const Dimensions& dimensions() const { return dimensions_; }
@@ -75,10 +75,9 @@ class Array {
 
   Handle dataset_;
   std::string name_;
-  bool lasting_;
+  Writeback* writeback_;
   Handle type_;
   Dimensions dimensions_;
-  mutable std::size_t unsent_bytes_ = 0;
 };
 
 }  // namespace dunlin::hdf5

@@ -14,13 +14,16 @@ Handle without_times(hid_t kind) {
 
 }  // namespace
 
-Writer::Writer(const Path& path, bool scratch) : draft_(path), scratch_(scratch) {
+Writer::Writer(const Path& path, bool scratch) : draft_(path) {
   const Attempt writing = attempt();
-  // Array::write takes the file's descriptor from this driver, whatever HDF5_DRIVER says.
+  // The writeback needs this driver's descriptor, whatever HDF5_DRIVER says.
   const Handle access = file_access();
   H5Pset_fapl_sec2(access);
   file_ = writing.check(
       H5Fcreate(draft_.path().c_str(), H5F_ACC_TRUNC, without_times(H5P_FILE_CREATE), access));
+  void* descriptor = nullptr;
+  writing.check(H5Fget_vfd_handle(file_, access, &descriptor));
+  if (!scratch) writeback_ = std::make_unique<Writeback>(*static_cast<int*>(descriptor));
   const Handle scalar = H5Screate(H5S_SCALAR);
   const Handle version = writing.check(
       H5Acreate2(file_, format_attribute, H5T_NATIVE_INT, scalar, H5P_DEFAULT, H5P_DEFAULT));
@@ -39,7 +42,7 @@ Array& Writer::add(const std::string& name, hid_t type, hid_t space, hid_t creat
   const Handle copy = H5Tcopy(type);
   return arrays_.emplace_back(
       writing.check(H5Dcreate2(file_, name.c_str(), copy, space, H5P_DEFAULT, creation, access)),
-      draft_.target().string(), !scratch_);
+      draft_.target().string(), writeback_.get());
 }
 
 const Array& Writer::create(const std::string& name, hid_t type, const Dimensions& dimensions) {

@@ -4,6 +4,7 @@
 #include "io/hdf5_array.hpp"
 
 #include <deque>
+#include <memory>
 #include <span>
 
 namespace dunlin::hdf5 {
@@ -51,8 +52,8 @@ class Writer {
   Array& add(const std::string& name, hid_t type, hid_t space, hid_t creation, hid_t access);
 
   Draft draft_;
-  bool scratch_;
   Handle file_;
+  std::unique_ptr<Writeback> writeback_;
   std::deque<Array> arrays_;
 };
 

@@ -65,7 +65,8 @@ void Executor::predict(const Vector& x, const Vector& statistics, const Batch& b
   run({x, arena_, layout_.offsets, batch.rows.size(), nullptr, &statistics}, batch, outputs);
 }
 
-void Executor::run(const Pass& pass, const Batch& batch, std::span<double> outputs) {
+void Executor::run(Pass pass, const Batch& batch, std::span<double> outputs) {
+  pass.blank = blank_of(batch.inputs);
   kernels_.load(batch, pass);
   for (const auto& stage : stages_) stage->forward(pass);
   kernels_.read_buffer(pass, last().values, outputs);

@@ -29,7 +29,7 @@ class Executor final : public Model {
 
  private:
   const Outlet& last() const { return plan_.operations.back().out; }
-  void run(const Pass& pass, const Batch& batch, std::span<double> outputs);
+  void run(Pass pass, const Batch& batch, std::span<double> outputs);
 
   Plan plan_;
   std::size_t capacity_;

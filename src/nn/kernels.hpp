@@ -19,6 +19,7 @@ struct Pass {
   Vector* running = nullptr;
   /// ...and in prediction it uses these.
   const Vector* statistics = nullptr;
+  float blank = 0;  ///< a value that many of the batch's inputs may have
 
   template <class T>
   T* at(Buffer buffer) const {

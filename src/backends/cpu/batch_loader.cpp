@@ -47,11 +47,6 @@ void load_batch(Team& team, const Batch& batch, T* out) {
   team.split({0, batch.rows.size()}, ceil_div(Team::vector_grain, size), load);
 }
 
-float blank_of(const Inputs& inputs) {
-  const auto blank = static_cast<float>(-inputs.offset[0] * inputs.factor[0]);
-  return inputs.samples.shape.channels == 1 && std::abs(blank) < 2 ? blank : 0;
-}
-
 template void load_batch(Team&, const Batch&, float*);
 template void load_batch(Team&, const Batch&, double*);
 

@@ -80,12 +80,11 @@ class CpuBackend final : public Backend {
   }
 
   void load(const Batch& batch, const nn::Pass& pass) override {
-    blank_ = blank_of(batch.inputs);
     load_batch(team_, batch, pass.at<T>(nn::Plan::input));
   }
 
   std::unique_ptr<nn::Stage> make_stage(const nn::Operation& op, std::size_t capacity) override {
-    if (op.kind == nn::Operation::Kind::dense) return make_dense_stage<T>(team_, op, blank_);
+    if (op.kind == nn::Operation::Kind::dense) return make_dense_stage<T>(team_, op);
     return make_image_stage<T>(team_, op, capacity);
   }
 
@@ -116,7 +115,6 @@ class CpuBackend final : public Backend {
   }
 
   Team team_;
-  float blank_ = 0;
   std::map<void*, Memory> vectors_;
 };
 

@@ -5,24 +5,17 @@
 #include <emmintrin.h>
 
 #include <ranges>
-#include <utility>
 
 namespace dunlin::cpu {
 
 void Crew::run(std::size_t count, const Job& job) {
   const auto helpers = helpers_ | std::views::take(count - 1);
   for (std::size_t index = 1; Helper& helper : helpers) helper.offer(job, index++);
-  std::exception_ptr failure;
-  try {
-    job(0);
-  } catch (...) {
-    failure = std::current_exception();
-  }
+  DeferredError error;
+  error.attempt([&] { job(0); });
   for (Helper& helper : helpers) helper.take();
-  for (Helper& helper : helpers) {
-    if (auto other = helper.finish(); !failure) failure = std::move(other);
-  }
-  if (failure) std::rethrow_exception(failure);
+  for (Helper& helper : helpers) error.attempt([&] { helper.finish(); });
+  error.rethrow();
 }
 
 Crew::Helper::~Helper() { become(State::dismissed); }
@@ -36,17 +29,13 @@ void Crew::Helper::offer(const Job& job, std::size_t index) {
 void Crew::Helper::take() {
   if (State offered = State::offered; !state_.compare_exchange_strong(offered, State::taken))
     return;
-  try {
-    (*job_)(index_);
-  } catch (...) {
-    failure_ = std::current_exception();
-  }
+  error_.attempt([this] { (*job_)(index_); });
   become(State::idle);
 }
 
-std::exception_ptr Crew::Helper::finish() {
+void Crew::Helper::finish() {
   wait_while(State::taken);
-  return std::exchange(failure_, nullptr);
+  error_.rethrow();
 }
 
 void Crew::Helper::become(State state) {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "base/deferred.hpp"
+
 #include <atomic>
 #include <cstdint>
 #include <deque>
-#include <exception>
 #include <functional>
 #include <thread>
 
@@ -31,7 +32,8 @@ class Crew {
     /// Does the job on this thread, unless another has taken it.
     void take();
 
-    std::exception_ptr finish();
+    /// Waits for the job, and throws what it threw.
+    void finish();
 
    private:
     enum class State : std::uint32_t { idle, offered, taken, dismissed };
@@ -43,7 +45,7 @@ class Crew {
     std::atomic<State> state_ = State::idle;
     const Job* job_ = nullptr;
     std::size_t index_ = 0;
-    std::exception_ptr failure_;
+    DeferredError error_;
     std::jthread thread_{[this] { serve(); }};
   };
 

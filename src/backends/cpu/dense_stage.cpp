@@ -8,8 +8,8 @@ namespace {
 template <class T>
 class DenseStage final : public nn::Stage {
  public:
-  DenseStage(Team& team, const nn::Operation& operation, const float& blank)
-      : team_(team), op_(operation), blank_(blank), outlet_(operation, team.size()) {}
+  DenseStage(Team& team, const nn::Operation& operation)
+      : team_(team), op_(operation), outlet_(operation, team.size()) {}
 
   void forward(const nn::Pass& pass) override {
     const Range all{0, pass.samples};
@@ -17,7 +17,7 @@ class DenseStage final : public nn::Stage {
     team_.multiply<T>({.a = inputs(pass),
                        .b = weights(pass).transposed(),
                        .c = {out, pass.samples, width()},
-                       .background = op_.in.gradient ? 0 : blank_});
+                       .background = op_.in.gradient ? 0 : pass.blank});
     team_.split(all, grain(), [&](Worker& worker, Range own) {
       outlet_.forward(pass, own, worker.index, out + own.first * width());
     });
@@ -56,21 +56,17 @@ class DenseStage final : public nn::Stage {
 
   Team& team_;
   nn::Operation op_;
-  const float& blank_;
   OutletPort<T> outlet_;
 };
 
 }  // namespace
 
 template <class T>
-std::unique_ptr<nn::Stage> make_dense_stage(Team& team, const nn::Operation& operation,
-                                            const float& blank) {
-  return std::make_unique<DenseStage<T>>(team, operation, blank);
+std::unique_ptr<nn::Stage> make_dense_stage(Team& team, const nn::Operation& operation) {
+  return std::make_unique<DenseStage<T>>(team, operation);
 }
 
-template std::unique_ptr<nn::Stage> make_dense_stage<float>(Team&, const nn::Operation&,
-                                                            const float&);
-template std::unique_ptr<nn::Stage> make_dense_stage<double>(Team&, const nn::Operation&,
-                                                             const float&);
+template std::unique_ptr<nn::Stage> make_dense_stage<float>(Team&, const nn::Operation&);
+template std::unique_ptr<nn::Stage> make_dense_stage<double>(Team&, const nn::Operation&);
 
 }  // namespace dunlin::cpu

@@ -44,7 +44,7 @@ void for_each_block(const Product<T>& p, std::size_t most_rows, std::size_t most
     for (std::size_t k = 0; k < depths; ++k) {
       const Range depth = Range{0, p.a.columns}.part(k, depths);
       body(Product<T>{p.a.some_rows(rows).some_columns(depth), p.b.some_rows(depth),
-                      p.c.some_rows(rows), p.add || k > 0});
+                      p.c.some_rows(rows), p.add || k > 0, p.background});
     }
   }
 }

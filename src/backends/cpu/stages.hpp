@@ -5,10 +5,9 @@
 
 namespace dunlin::cpu {
 
-/// Its threads share each product. `blank` is the batch's, for a first layer.
+/// Its threads share each product.
 template <class T>
-std::unique_ptr<nn::Stage> make_dense_stage(Team& team, const nn::Operation& operation,
-                                            const float& blank);
+std::unique_ptr<nn::Stage> make_dense_stage(Team& team, const nn::Operation& operation);
 
 /// Its threads share the images, and take a few at a time through the whole operation.
 template <class T>

@@ -137,14 +137,14 @@ HWY_NOINLINE void pack(Matrix<const float> b, float* HWY_RESTRICT panel) {
 
 /// A product of at most `most_rows` and `most_layers`. A strip's sums gather in the workspace, and
 /// those of a narrow one end there too.
-void block(const Product<float>& p, float background, Workspace& space, Lookahead& lookahead) {
+void block(const Product<float>& p, Workspace& space, Lookahead& lookahead) {
   const std::size_t rows = p.c.rows;
   const std::size_t layers = ceil_div(p.a.columns, layer_depth);
   const auto terms = [&](std::size_t layer) {
     return Range{0, p.a.columns}.piece(layer * layer_depth, layer_depth);
   };
   for (std::size_t layer = 0; layer < layers; ++layer) {
-    fill(p.a.some_columns(terms(layer)), background, &space.lines[layer * rows],
+    fill(p.a.some_columns(terms(layer)), p.background, &space.lines[layer * rows],
          &space.masks[layer * rows]);
   }
   const Matrix<float> sums{space.sums.data(), rows, strip_columns};
@@ -155,7 +155,7 @@ void block(const Product<float>& p, float background, Workspace& space, Lookahea
     Matrix<const float> from{p.add && whole ? c.data : nullptr, rows, strip_columns, c.row_step};
     for (std::size_t layer = 0; layer < layers; ++layer) {
       pack(p.b.some_rows(terms(layer)).some_columns(columns), space.panel.data());
-      set_base(background, terms(layer).size, space);
+      set_base(p.background, terms(layer).size, space);
       strip(space, layer * rows, from, whole && layer + 1 == layers ? c : sums, lookahead);
       from = operand(sums.data, rows, strip_columns);
     }
@@ -186,9 +186,8 @@ class Kernels final : public SkippingKernels {
 
   void multiply(const Product<float>& p, float* workspace, Lookahead& lookahead) const override {
     Workspace& space = *new (workspace) Workspace;
-    for_each_block(p, most_rows, most_layers * layer_depth, [&](const Product<float>& part) {
-      block(part, p.background, space, lookahead);
-    });
+    for_each_block(p, most_rows, most_layers * layer_depth,
+                   [&](const Product<float>& part) { block(part, space, lookahead); });
   }
 };
 
