@@ -127,8 +127,10 @@ std::size_t samples_at_once(const Plan& plan, std::size_t batch) {
   std::size_t per_sample = 0;
   for (const BufferSize& buffer : plan.buffers) per_sample += buffer.per_sample;
   // Products need some hundred rows, and so does a test set, however small the batch.
-  const std::size_t most = std::max<std::size_t>(256, in_cache / per_sample);
-  const std::size_t wanted = std::clamp<std::size_t>(batch, 64, most);
+  const std::size_t usual = std::max<std::size_t>(256, in_cache / per_sample);
+  // Even parts, since a short last one would still read all the weights.
+  const std::size_t parts = std::max<std::size_t>(1, (batch + usual / 2) / usual);
+  const std::size_t wanted = std::max<std::size_t>(64, ceil_div(batch, parts));
   return std::clamp<std::size_t>(in_memory / per_sample, 1, wanted);
 }
 

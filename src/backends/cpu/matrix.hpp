@@ -33,16 +33,23 @@ struct Product {
   float background = 0;
 };
 
-/// Calls body(part) for even parts of a product, which add up to it.
+/// One of `count` even parts of [0, size), which begin at multiples of `grain`.
+inline Range even_part(std::size_t size, std::size_t grain, std::size_t index, std::size_t count) {
+  const Range grains = Range{0, ceil_div(size, grain)}.part(index, count);
+  return Range{0, size}.piece(grains.first * grain, grains.size * grain);
+}
+
+/// Calls body(part) for even parts of a product, which add up to it. `most_depth` is a multiple of
+/// `depth_grain`.
 template <class T, class Body>
 void for_each_block(const Product<T>& p, std::size_t most_rows, std::size_t most_depth,
-                    const Body& body) {
+                    std::size_t depth_grain, const Body& body) {
   const std::size_t heights = ceil_div(p.c.rows, most_rows);
   const std::size_t depths = ceil_div(p.a.columns, most_depth);
   for (std::size_t i = 0; i < heights; ++i) {
     const Range rows = Range{0, p.c.rows}.part(i, heights);
     for (std::size_t k = 0; k < depths; ++k) {
-      const Range depth = Range{0, p.a.columns}.part(k, depths);
+      const Range depth = even_part(p.a.columns, depth_grain, k, depths);
       body(Product<T>{p.a.some_rows(rows).some_columns(depth), p.b.some_rows(depth),
                       p.c.some_rows(rows), p.add || k > 0, p.background});
     }

@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "backends/cpu/kernels/image_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "backends/cpu/kernels/lanes.hpp"
+#include "backends/cpu/kernels/transposition.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace dunlin::cpu::HWY_NAMESPACE {
@@ -68,39 +68,6 @@ HWY_INLINE void for_blocks(Shape shape, std::size_t count, const Body& body) {
           body(d, std::array{i, i + channels, i + row, i + row + channels}, pooled + c);
         });
       }
-    }
-  }
-}
-
-/// Element (i, j) goes to to[j × pitch + i]. Squares of four floats take two rounds of
-/// interleaving.
-template <class T>
-HWY_INLINE void transpose_block(Matrix<const T> from, T* HWY_RESTRICT to, std::size_t pitch) {
-  std::size_t rows = 0;
-  std::size_t columns = 0;
-#if HWY_TARGET != HWY_SCALAR
-  if constexpr (std::is_same_v<T, float>) {
-    constexpr hn::CappedTag<T, 4> d;
-    rows = from.rows / 4 * 4;
-    columns = from.columns / 4 * 4;
-    for (std::size_t i = 0; i < rows; i += 4) {
-      for (std::size_t j = 0; j < columns; j += 4) {
-        const auto row = [&](std::size_t r) DUNLIN_INLINE {
-          return hn::LoadU(d, from.data + (i + r) * from.row_step + j);
-        };
-        const auto put = [&](std::size_t c, auto even, auto odd) DUNLIN_INLINE {
-          hn::StoreU(hn::InterleaveLower(d, even, odd), d, to + (j + c) * pitch + i);
-          hn::StoreU(hn::InterleaveUpper(d, even, odd), d, to + (j + c + 1) * pitch + i);
-        };
-        put(0, hn::InterleaveLower(d, row(0), row(2)), hn::InterleaveLower(d, row(1), row(3)));
-        put(2, hn::InterleaveUpper(d, row(0), row(2)), hn::InterleaveUpper(d, row(1), row(3)));
-      }
-    }
-  }
-#endif
-  for (std::size_t i = columns == from.columns ? rows : 0; i < from.rows; ++i) {
-    for (std::size_t j = i < rows ? columns : 0; j < from.columns; ++j) {
-      to[j * pitch + i] = from.data[i * from.row_step + j];
     }
   }
 }

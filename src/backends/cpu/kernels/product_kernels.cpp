@@ -164,7 +164,7 @@ class Kernels final : public ProductKernels<T> {
 
   void multiply(const Product<T>& p, T* workspace, Lookahead& lookahead) const override {
     if (p.c.rows <= most_rows && p.a.columns <= most_depth) return block(p, workspace, lookahead);
-    for_each_block(p, most_rows, most_depth,
+    for_each_block(p, most_rows, most_depth, /*depth_grain=*/1,
                    [&](const Product<T>& part) { block(part, workspace, lookahead); });
   }
 
