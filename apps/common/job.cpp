@@ -75,34 +75,23 @@ void Job::keep_earlier_choices() {
 }
 
 bool Job::begin() {
-  comm().on_root([&] { folder_.emplace(shared_.out, claim()); });
-  const auto holds = [&](RunFolder::Holds what) {
-    return comm().any(folder_ && folder_->holds() == what);
-  };
-  if (holds(RunFolder::Holds::finished_run)) {
+  if (record_.emplace(comm(), shared_.out, [this] { return claim(); }).has_finished()) {
     say(fmt::format("This run has already finished in {}.", shared_.out));
     return false;
   }
-  if (holds(RunFolder::Holds::other_run)) remove_checkpoints(comm(), checkpoints().folder);
-  comm().on_root([&] { folder_->begin(); });
+  record_->begin(/*resumes=*/true);
   return true;
 }
 
 Observer Job::observer() {
   Observer observer;
   observer.should_stop = [this] { return stop_was_signalled() || clock_.seconds() >= time_limit_; };
-  if (!comm().is_root()) return observer;
-  observer.on_start = [this](std::int64_t done, const std::vector<std::string>& faults) {
-    metrics_.emplace(metrics_path(shared_.out), done);
-    progress_->start(done, faults);
-  };
-  observer.on_step = [this](std::int64_t done, std::int64_t all) { progress_->step(done, all); };
-  observer.on_report = [this](const Metrics& row) {
-    metrics_->append(row);
-    progress_->report(row);
-  };
-  observer.on_checkpoint = [this] { metrics_->sync(); };
-  return observer;
+  if (comm().is_root()) {
+    observer.on_start = std::bind_front(&Progress::start, &*progress_);
+    observer.on_step = std::bind_front(&Progress::step, &*progress_);
+    observer.on_report = std::bind_front(&Progress::report, &*progress_);
+  }
+  return record_->recording(std::move(observer));
 }
 
 CheckpointOptions Job::checkpoints() const {
@@ -113,10 +102,8 @@ CheckpointOptions Job::checkpoints() const {
 void Job::end_with(const Error& error) const {
   std::string message = error.what();
   if (error.status() == Status::stopped) message += "; the same command resumes";
-  if (error.status() == Status::diverged) {
-    if (message.contains("; try ")) message += ", with --overwrite";
-    if (folder_) folder_->note_divergence(message);
-  }
+  if (error.status() == Status::diverged) message += "; a changed run needs --overwrite";
+  record_->note(Error(error.status(), message));
   throw Error(error.status(), message);
 }
 
@@ -138,16 +125,12 @@ void Job::finish(Metrics summary, const std::function<void(hdf5::Writer&)>& writ
     comm().on_root(
         [&] { agents->write({static_cast<std::size_t>(rank), 1}, H5T_NATIVE_DOUBLE, row.data()); });
   }
-  comm().on_root([&] {
-    file->commit();
-    metrics_->sync();
-    for (auto& [name, value] : summary) {
-      if (name == "io_seconds") std::get<double>(value) += reading_seconds_ + clock.seconds();
-    }
-    folder_->finish(summary);
-    progress_->finish(summary, shared_.out);
-  });
-  remove_checkpoints(comm(), checkpoints().folder);
+  comm().on_root([&] { file->commit(); });
+  for (auto& [name, value] : summary) {
+    if (name == "io_seconds") std::get<double>(value) += reading_seconds_ + clock.seconds();
+  }
+  record_->finish(summary);
+  comm().on_root([&] { progress_->finish(summary, shared_.out); });
 }
 
 }  // namespace dunlin::app

@@ -2,12 +2,11 @@
 
 #include <dunlin/base/observer.hpp>
 
+#include "api/run_record.hpp"
 #include "common/command_line.hpp"
 #include "common/progress.hpp"
 #include "common/shared_options.hpp"
 #include "io/hdf5_writer.hpp"
-#include "io/metrics_file.hpp"
-#include "io/run_folder.hpp"
 
 #include <cmath>
 
@@ -82,8 +81,7 @@ class Job {
   double reading_seconds_ = 0;
   std::optional<Agent> agent_;
   std::optional<Progress> progress_;
-  std::optional<RunFolder> folder_;
-  std::optional<MetricsFile> metrics_;
+  std::optional<RunRecord> record_;
 };
 
 }  // namespace dunlin::app

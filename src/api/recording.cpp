@@ -3,9 +3,7 @@
 #include "api/option_tables.hpp"
 #include "api/result_files.hpp"
 #include "api/run_config.hpp"
-#include "io/metrics_file.hpp"
-#include "io/run_folder.hpp"
-#include "solver/checkpoints.hpp"
+#include "api/run_record.hpp"
 
 namespace dunlin {
 namespace {
@@ -28,37 +26,25 @@ std::string origin_of(const Samples& samples) {
 }
 
 /// Collective.
-TrainResult run_in_folder(Agent& agent, Training& training, const Path& out, Claim claim,
-                          Observer observer) {
-  const Communicator& comm = agent.comm();
-  std::optional<RunFolder> folder;
-  std::optional<MetricsFile> metrics;
-  comm.on_root([&] {
-    if (folder.emplace(out, std::move(claim)).holds() != RunFolder::Holds::finished_run) return;
+TrainResult run_in_folder(Agent& agent, Training& training, const Path& out, const Claim& claim,
+                          const Observer& observer) {
+  RunRecord record(agent.comm(), out, [&] { return claim; });
+  if (record.has_finished()) {
     refuse("{} holds a finished run; choose another --out, or add --overwrite", out.string());
-  });
-  remove_checkpoints(comm, checkpoints_path(out));
-  comm.on_root([&] {
-    folder->begin();
-    metrics.emplace(metrics_path(out), 0);
-  });
-  observer.on_report = [&, theirs = std::move(observer.on_report)](const Metrics& row) {
-    if (metrics) metrics->append(row);
-    if (theirs) theirs(row);
-  };
+  }
+  record.begin(/*resumes=*/false);
   const TrainOptions options = training.options();
   try {
-    TrainResult result = std::move(training).run(observer);
-    comm.on_root([&] {
+    TrainResult result = std::move(training).run(record.recording(observer));
+    agent.comm().on_root([&] {
       hdf5::Writer file(result_path(out));
       write_model(file, options, result, stored_type(agent));
       file.commit();
-      metrics->sync();
-      folder->finish(result.summary);
     });
+    record.finish(result.summary);
     return result;
   } catch (const Error& error) {
-    if (folder && error.status() == Status::diverged) folder->note_divergence(error.what());
+    record.note(error);
     throw;
   }
 }
@@ -84,7 +70,7 @@ TrainResult record_training(Agent& agent, const RecordOptions& record, TrainOpti
   claim.config.options = settings_to_record(agent.options(), training.options(), record.method);
   describe_run("train", agent, given, claim.config);
   claim.config.options.merge(inputs);
-  return run_in_folder(agent, training, record.out, std::move(claim), observer);
+  return run_in_folder(agent, training, record.out, claim, observer);
 }
 
 }  // namespace dunlin

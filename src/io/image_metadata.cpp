@@ -1,5 +1,7 @@
 #include "io/image_metadata.hpp"
 
+#include "io/big_endian.hpp"
+
 #include <zlib.h>
 
 #include <algorithm>
@@ -9,12 +11,6 @@ namespace dunlin {
 namespace {
 
 using namespace std::string_view_literals;
-
-std::size_t big_endian_number(std::string_view bytes) {
-  std::size_t number = 0;
-  for (const char byte : bytes) number = number << 8 | static_cast<unsigned char>(byte);
-  return number;
-}
 
 /// A name, the method of compression, and the compressed profile.
 std::string profile_chunk(std::string_view profile) {

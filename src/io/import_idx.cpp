@@ -1,6 +1,7 @@
 #include "io/importer.hpp"
 
 #include "base/fail.hpp"
+#include "io/big_endian.hpp"
 #include "io/data_file.hpp"
 #include "io/input_stream.hpp"
 
@@ -13,8 +14,8 @@ namespace {
 class IdxFile {
  public:
   explicit IdxFile(const Path& path) : name_(path), file_(path) {
-    std::array<std::uint8_t, 4> word{};
-    const bool whole = file_.read({reinterpret_cast<char*>(word.data()), word.size()}) == 4;
+    std::array<char, 4> word{};
+    const bool whole = file_.read(word) == 4;
     type_ = whole && word[0] == 0 && word[1] == 0 ? type_of(word[2]) : H5I_INVALID_HID;
     if (type_ < 0 || word[3] < 1 || word[3] > 4) {
       refuse("{} is not in a format that import reads (see --help)", name_);
@@ -23,7 +24,7 @@ class IdxFile {
     double bytes = static_cast<double>(H5Tget_size(type_));
     for (hsize_t& dimension : dimensions_) {
       read(word.data(), word.size());
-      for (const std::uint8_t byte : word) dimension = dimension << 8 | byte;
+      dimension = big_endian_number({word.data(), word.size()});
       if (&dimension != dimensions_.data()) bytes *= static_cast<double>(dimension);
     }
     if (bytes == 0 || bytes > 1e9 || dimensions_[0] == 0) {
