@@ -66,7 +66,7 @@ std::unique_ptr<Model> make_model(Agent& agent, const nn::Plan& plan, const Inpu
 
 void add_identity(const TrainOptions& options, std::int64_t steps, Identity& identity) {
   add_line(identity, "model", options.model);
-  add_line(identity, "hidden", fmt::join(options.hidden, " "));
+  add_line(identity, "hidden", fmt::to_string(fmt::join(options.hidden, " ")));
   add_line(identity, "loss", options.loss);
   add_line(identity, "l1", options.l1);
   add_line(identity, "weight-decay", options.weight_decay);
