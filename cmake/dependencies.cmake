@@ -27,6 +27,7 @@ endfunction()
 # LAPACKE has no CMake package, and Debian's for oneDNN demands OpenCL.
 dunlin_import(dunlin_lapacke lapacke lapacke.h)
 dunlin_import(dunlin_dnnl dnnl oneapi/dnnl/dnnl.hpp)
+dunlin_import(dunlin_deflate deflate libdeflate.h)
 dunlin_import(dunlin_lzf lzf liblzf/lzf.h)
 # Nor has utf8proc, and its pkg-config file defines macros.
 dunlin_import(dunlin_utf8proc utf8proc utf8proc.h)

@@ -11,14 +11,14 @@ source "$(dirname "$0")/../jobs/environment.sh"
 debian=(gfortran ninja-build pkg-config openmpi-bin libopenmpi-dev libeigen3-dev libopenblas-dev
   liblapacke-dev libhdf5-dev libdnnl-dev libhwy-dev libfmt-dev libcli11-dev nlohmann-json3-dev
   libtomlplusplus-dev zlib1g-dev libarchive-dev libpng-dev libturbojpeg0-dev libgtest-dev libgmock-dev
-  libutf8proc-dev liblzf-dev)
+  libutf8proc-dev liblzf-dev libdeflate-dev)
 # Dunlin builds and runs without these.
 debian_extras=(dataset-fashion-mnist)
 # It would displace another of Debian's gnuplots.
 command -v gnuplot >/dev/null || debian_extras+=(gnuplot-nox)
 conda=('gcc>=16' 'gxx>=16' 'gfortran>=16' 'cmake>=4.4' ninja pkg-config openmpi eigen openblas
   'liblapacke=*=*openblas' hdf5 'onednn=*=omp*' libhwy fmt cli11 nlohmann_json tomlplusplus
-  zlib libarchive libpng libjpeg-turbo libutf8proc liblzf gtest gmock gnuplot)
+  zlib libarchive libpng libjpeg-turbo libutf8proc liblzf libdeflate gtest gmock gnuplot)
 
 installed() {
   for package; do

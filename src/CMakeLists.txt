@@ -14,7 +14,7 @@ target_compile_definitions(dunlin_internal INTERFACE
 target_link_libraries(dunlin_internal INTERFACE
   dunlin_dnnl PkgConfig::OpenBLAS dunlin_lapacke Eigen3::Eigen fmt::fmt HDF5::HDF5 hwy::hwy
   nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus ZLIB::ZLIB
-  LibArchive::LibArchive PNG::PNG PkgConfig::TurboJPEG dunlin_utf8proc dunlin_lzf)
+  LibArchive::LibArchive PNG::PNG PkgConfig::TurboJPEG dunlin_utf8proc dunlin_lzf dunlin_deflate)
 
 # The executables and the tests link the static library, in which they can reach the internals.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

@@ -35,9 +35,9 @@ target_compile_options(command-tests PRIVATE -O0)
 
 function(dunlin_test name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  # Open MPI never frees some of its own memory.
+  # Open MPI never frees some of its own memory, and OpenBLAS's idle threads would spin in each launch.
   set_property(TEST ${name} PROPERTY ENVIRONMENT ASAN_OPTIONS=detect_leaks=0 GTEST_BRIEF=1 GTEST_COLOR=no
-    DUNLIN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} DUNLIN_MPIRUN=${MPIEXEC_EXECUTABLE})
+    OPENBLAS_THREAD_TIMEOUT=20 DUNLIN_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} DUNLIN_MPIRUN=${MPIEXEC_EXECUTABLE})
   set_tests_properties(${name} PROPERTIES TIMEOUT 400)
   if(ARGN MATCHES "launch.sh;([0-9]+)")
     set_tests_properties(${name} PROPERTIES PROCESSORS ${CMAKE_MATCH_1})
@@ -68,7 +68,9 @@ foreach(suite Report BadInput DataTool Import Tables Train Learn RunFolder Fault
               DictionaryTools Predict Manual Reference)
   dunlin_test(commands-${suite} command-tests --gtest_filter=${suite}.*)
 endforeach()
-set_tests_properties(commands-Reference PROPERTIES PROCESSORS 8 SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+dunlin_test(commands-MoreReferences command-tests --gtest_filter=MoreReferences.* CONFIGURATIONS Long)
+set_tests_properties(commands-Reference commands-MoreReferences PROPERTIES
+  PROCESSORS 8 SKIP_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 dunlin_test(kills ${CMAKE_CURRENT_SOURCE_DIR}/kills.sh 5)
 dunlin_test(slurm ${CMAKE_CURRENT_SOURCE_DIR}/slurm/run.sh)
 set_tests_properties(slurm PROPERTIES SKIP_RETURN_CODE 77)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs every test.
+# Installs what is missing, builds, and runs the tests. -C Long adds three more training runs.
 #
 #   tests/run.sh [release|debug] [options for ctest]
 set -euo pipefail

@@ -1,7 +1,7 @@
 #include "report/refresh.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <set>
@@ -13,8 +13,7 @@ namespace {
 constexpr std::string_view opening = "<!-- dunlin-report, draft 1, of";
 
 std::string crc_text(std::string_view text) {
-  return fmt::format("{:08x}",
-                     crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size()));
+  return fmt::format("{:08x}", libdeflate_crc32(0, text.data(), text.size()));
 }
 
 /// It stays the same when the run resumes, on whatever threads and device.

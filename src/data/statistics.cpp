@@ -3,7 +3,7 @@
 #include "base/square.hpp"
 #include "data/sparse.hpp"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <cmath>
@@ -111,7 +111,7 @@ std::optional<std::size_t> find_not_finite(std::span<const T> values) {
 template <class T>
 std::uint32_t extend_crc(std::uint32_t crc, std::span<const T> values) {
   if (values.empty()) return crc;
-  return crc32_z(crc, reinterpret_cast<const Bytef*>(values.data()), values.size_bytes());
+  return libdeflate_crc32(crc, values.data(), values.size_bytes());
 }
 
 }  // namespace

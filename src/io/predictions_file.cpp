@@ -2,6 +2,8 @@
 
 #include "base/choice.hpp"
 
+#include <fmt/compile.h>
+
 #include <cmath>
 
 namespace dunlin {
@@ -45,16 +47,16 @@ PredictionsFile::PredictionsFile(const Path& path, std::vector<std::string> labe
 }
 
 void PredictionsFile::append(std::span<const double> rows) {
-  std::string text;
+  fmt::memory_buffer text;
   for (; !rows.empty(); rows = rows.subspan(width_)) {
-    text += label_text(rows[0], label_names_);
+    text.append(label_text(rows[0], label_names_));
     for (const double score : rows.subspan(1, width_ - 1)) {
-      fmt::format_to(std::back_inserter(text), ",{}", static_cast<float>(score));
+      fmt::format_to(fmt::appender(text), FMT_COMPILE(",{}"), static_cast<float>(score));
     }
-    if (!files_.empty()) text += ',' + csv_cell(files_.at(rows_++).string());
-    text += '\n';
+    if (!files_.empty()) text.append(',' + csv_cell(files_.at(rows_++).string()));
+    text.push_back('\n');
   }
-  if (!(file_ << text)) cannot_write(draft_.target());
+  if (!(file_ << std::string_view(text.data(), text.size()))) cannot_write(draft_.target());
 }
 
 void PredictionsFile::commit() {

@@ -2,7 +2,7 @@
 
 #include "base/fail.hpp"
 
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include <algorithm>
 #include <fstream>
@@ -10,15 +10,15 @@
 namespace dunlin {
 namespace {
 
-std::string seal_line(uLong crc) { return fmt::format("\ncrc32 {:08x}\n", crc); }
+std::string seal_line(std::uint32_t crc) { return fmt::format("\ncrc32 {:08x}\n", crc); }
 
 std::string seal_of_next(std::istream& file, std::size_t bytes) {
   std::vector<char> block(1 << 18);
-  uLong crc = 0;
+  std::uint32_t crc = 0;
   while (bytes > 0 && file) {
     const std::size_t size = std::min(bytes, block.size());
     file.read(block.data(), static_cast<std::streamsize>(size));
-    crc = crc32_z(crc, reinterpret_cast<const Bytef*>(block.data()), size);
+    crc = libdeflate_crc32(crc, block.data(), size);
     bytes -= size;
   }
   return seal_line(crc);

@@ -177,6 +177,8 @@ TEST_F(AgentsResume, AnotherRunsCheckpointIsRefusedAndKept) {
   stop(trainer(agent, {.step_size = 0.01}), 3);
   EXPECT_THAT(message_of([&] { run(trainer(agent, {.step_size = 0.02})); }),
               HasSubstr("another run, with step-size = 0.01"));
+  EXPECT_THAT(message_of([&] { run(trainer(agent, {.hidden = {7}, .step_size = 0.01})); }),
+              HasSubstr("another run, with hidden = 256 256"));
   EXPECT_TRUE(is_sealed(part(3)));
   EXPECT_TRUE(is_sealed(part(2)));
   EXPECT_FALSE(std::filesystem::exists(part(1)));

@@ -100,6 +100,8 @@ def make_cases(inputs: Path, out: Path) -> dict[str, tuple[Contender, list[Conte
     add_step("odd-large-batch", "mlp", fashion, 30, "--hidden 500 500 --batch 3001")
     add_step("odd-dense-batch", "mlp", odd, 15, "--hidden 333 333 --batch 499")
     add_step("odd-middle-mlp", "mlp", fashion, 30, "--hidden 650 650 --batch 777")
+    add_step("odd-dense-wide", "mlp", odd, 10, "--hidden 1100 1100 --batch 410")
+    add_step("odd-narrow-mlp", "mlp", fashion, 200, "--hidden 100 100 --batch 1000")
     if "avx512_bf16" in Path("/proc/cpuinfo").read_text():
         for model, data, steps in models:
             add_step(f"bf16-{model}", model, data, steps, "--precision bf16")

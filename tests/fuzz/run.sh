@@ -18,7 +18,7 @@ build() {
   read -ra flags <<<"$(pkg-config --cflags hdf5 mpi-c)"
   flags+=(-std=c++23 -O1 -gline-tables-only -DOMPI_SKIP_MPICXX -D_GLIBCXX_ASSERTIONS -fno-sanitize-recover=all
     '-fsanitize=fuzzer,address,undefined,float-cast-overflow')
-  read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc liblzf libpng libturbojpeg \
+  read -ra libraries <<<"$(pkg-config --libs hdf5 fmt zlib libarchive libutf8proc liblzf libdeflate libpng libturbojpeg \
     tomlplusplus mpi-c openblas lapacke)"
   local sources=("$root"/tests/fuzz/parsers.cpp "$root"/src/io/{table_*,text*,column_reader,spellings,parsed_table,row_store}.cpp
     "$root"/src/io/{line_reader,input_stream,import_{table,libsvm,idx,cifar},graph_{file,edge_list,matrices},npy_header}.cpp)
