@@ -22,7 +22,7 @@ constexpr std::size_t lanes = hn::MaxLanes(d);
 using Vec = hn::Vec<decltype(d)>;
 
 /// In vectors. A strip of fewer than `busy_strip` is no faster: its sums wait for each other.
-constexpr std::size_t widest_strip = 12;
+constexpr std::size_t widest_strip = 14;
 constexpr std::size_t busy_strip = 8;
 constexpr std::size_t most_columns = widest_strip * lanes;
 
@@ -194,7 +194,7 @@ void block(const Product<float>& p, Workspace& space, Lookahead& lookahead) {
 
 class Kernels final : public SkippingKernels {
  public:
-  // It breaks even where about a quarter are zero. On AVX-512 it has not been measured.
+  // It breaks even where about a sixth are zero. On AVX-512 it has not been measured.
   bool pays(const Product<float>& p) const override {
     if (HWY_TARGET != HWY_AVX2 || std::min({p.c.rows, p.c.columns, p.a.columns}) < 32) return false;
     constexpr std::size_t samples = 256;
@@ -207,7 +207,7 @@ class Kernels final : public SkippingKernels {
     }
     const std::size_t padded =
         std::max(p.c.columns, ceil_div(p.c.columns, most_columns) * busy_strip * lanes);
-    return 10 * kept * padded < 7 * samples * p.c.columns;
+    return 5 * kept * padded < 4 * samples * p.c.columns;
   }
 
   void multiply(const Product<float>& p, float* workspace, Lookahead& lookahead) const override {
