@@ -58,12 +58,12 @@ TEST(CpuProducts, AnyShapeAndLayoutEqualsPlainLoops) {
 TEST(CpuProducts, SkippingTheBackgroundEqualsPlainLoopsAtAnyDensity) {
   Random random = seeded(14);
   cpu::Multiplier multiplier(Precision::f32);
-  for (int trial = 0; trial < 40; ++trial) {
+  for (int trial = 0; trial < 120; ++trial) {
     const std::size_t m = 1 + random.below(trial % 8 == 0 ? 800 : 40);
-    const std::size_t n = trial % 4 == 0 ? 128 : 1 + random.below(150);
+    const std::size_t n = trial % 3 == 1 ? 8 * (1 + trial / 3) : 1 + random.below(250);
     const std::size_t k = 1 + random.below(trial % 8 == 1 ? 800 : 140);
     const double density = trial % 5 / 4.0;
-    const float background = trial >= 20 ? -0.8F : 0;
+    const float background = trial % 40 >= 20 ? -0.8F : 0;
     const auto draw = [&](std::size_t size, double share) {
       std::vector<float> values(size, background);
       for (float& value : values) {
