@@ -43,8 +43,8 @@ else()
   add_library(dunlin::dunlin ALIAS dunlin)
 endif()
 
-# A unity build joins each module's files. Kernels include themselves, and the tests of CUDA replace
-# its refusal, so those must stay apart.
+# A unity build joins each large module's files, and all the small modules'. Kernels include
+# themselves, and the tests of CUDA replace its refusal, so those must stay apart.
 set_target_properties(dunlin PROPERTIES UNITY_BUILD_MODE GROUP)
 foreach(source ${sources})
   if(source MATCHES "_kernels.cpp$")
@@ -52,6 +52,9 @@ foreach(source ${sources})
   endif()
   if(NOT source MATCHES "(_kernels|without_cuda).cpp$")
     string(REGEX REPLACE ".*/src/([a-z]+)/.*" "\\1" module ${source})
+    if(NOT module MATCHES "^(api|backends|dictionary|io)$")
+      set(module small)
+    endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${module})
   endif()
 endforeach()

@@ -58,7 +58,8 @@ foreach(ranks 1 2 3 4 7)
   dunlin_test(agents-${ranks} ${launch} ${ranks} ${tests} --gtest_filter=Agents*)
 endforeach()
 if(NOT DUNLIN_SANITIZE)
-  dunlin_test(agents-64 ${launch} 64 ${tests} --gtest_filter=*.Dsgd:*.PushSum:*.BuffersFollow*)
+  dunlin_test(agents-64 ${launch} 64 ${tests} --gtest_filter=*.Dsgd:*.PushSum:*.BuffersFollow*
+              CONFIGURATIONS Long)
 endif()
 foreach(instructions AVX2 SSE41)
   dunlin_test(kernels-${instructions} ${CMAKE_COMMAND} -E env ONEDNN_MAX_CPU_ISA=${instructions}

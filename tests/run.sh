@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing, builds, and runs the tests. -C Long adds three more training runs.
+# Installs what is missing, builds, and runs the tests. -C Long adds the longest.
 #
 #   tests/run.sh [release|debug] [options for ctest]
 set -euo pipefail
