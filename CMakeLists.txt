@@ -6,7 +6,7 @@ if(NOT DEFINED BUILD_SHARED_LIBS AND NOT inside_cxx_project)
   set(BUILD_SHARED_LIBS ON)
 endif()
 
-project(dunlin VERSION 0.4.1 DESCRIPTION "Learning without a server" LANGUAGES C CXX)
+project(dunlin VERSION 0.4.2 DESCRIPTION "Learning without a server" LANGUAGES C CXX)
 
 option(DUNLIN_PROGRAMS "Build the executables" ON)
 option(DUNLIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -38,6 +38,22 @@ TEST(AgentsRecording, AnOwnMethodLeavesAFinishedRunUnderItsName) {
   EXPECT_EQ(train().parameters, result.parameters);
 }
 
+TEST(AgentsRecording, ARunThatDivergesLeavesItsMessage) {
+  const TemporaryFolder folder;
+  Agent agent(MPI_COMM_WORLD);
+  const RecordOptions record{.out = agent.comm().broadcast(folder / "run")};
+  int starts = 0;
+  const auto train = [&] {
+    record_training(
+        agent, record, {.model = "linear", .loss = "squared", .steps = 50, .step_size = 1e6},
+        spaced_labels(9, 1), {}, {.on_start = [&](std::int64_t, const auto&) { ++starts; }});
+  };
+  const std::string message = message_of(train, Status::diverged);
+  EXPECT_EQ(starts, 1);
+  agent.comm().on_root(
+      [&] { EXPECT_THAT(read_file(divergence_path(record.out)), HasSubstr(message)); });
+}
+
 TEST(Labels, OnlyPlainQuantitiesAreRefusedAsClasses) {
   Agent agent(MPI_COMM_WORLD);
   const auto prepare = [&](const Samples& samples) {

@@ -93,7 +93,7 @@ TEST_F(BadInput, ARunThatCannotFitIsRefusedWithTheEstimate) {
 TEST_F(BadInput, DivergenceNamesTheStepAndTheAgent) {
   for (const std::string method : {"dsgd --step-size 50", "dsignsgd --step-size 1e30"}) {
     EXPECT_THAT(train("--overwrite --loss squared --method " + method, 3),
-                testing::ContainsRegex("diverged at step [0-9]+ on agent [01]"));
+                testing::ContainsRegex("diverged at step [0-9]+ on agent [01].*needs --overwrite"));
     EXPECT_FALSE(exists("run/summary.json"));
   }
 }

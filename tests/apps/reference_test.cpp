@@ -26,6 +26,7 @@ class Reference : public CommandTest {
             fmt::format("dunlin-dsgd train --data train.h5 --test t10k.h5 --steps 1160 --method {} "
                         "--step-size {} --report-every 1160 --out run --overwrite",
                         method, step_size));
+    fmt::print("{} at {}: {}\n", method, step_size, summary("test_accuracy"));
     return summary("test_accuracy");
   }
 };

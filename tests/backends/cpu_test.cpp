@@ -4,6 +4,8 @@
 #include "data/statistics.hpp"
 #include "support/testing.hpp"
 
+#include <deque>
+
 namespace dunlin::test {
 namespace {
 
@@ -12,7 +14,7 @@ Numbers plain_product(const cpu::Product<T>& p) {
   const std::size_t n = p.c.columns;
   Numbers truth(p.c.rows * n);
   for (std::size_t i = 0; i < truth.size(); ++i) {
-    truth[i] = p.add ? p.c.data[i] : 0;
+    truth[i] = p.add ? p.c.data[i / n * p.c.row_step + i % n] : 0;
     for (std::size_t j = 0; j < p.a.columns; ++j) {
       truth[i] += static_cast<double>(p.a.data[i / n * p.a.row_step + j * p.a.column_step]) *
                   p.b.data[j * p.b.row_step + i % n * p.b.column_step];
@@ -64,26 +66,31 @@ TEST(CpuProducts, SkippingTheBackgroundEqualsPlainLoopsAtAnyDensity) {
     const std::size_t k = 1 + random.below(trial % 8 == 1 ? 800 : 140);
     const double density = trial % 5 / 4.0;
     const float background = trial % 40 >= 20 ? -0.8F : 0;
-    const auto draw = [&](std::size_t size, double share) {
-      std::vector<float> values(size, background);
-      for (float& value : values) {
-        if (random.uniform() < share) value = static_cast<float>(random.normal());
+    // Each matrix is a part of a wider one, whose other entries must be neither read nor written.
+    std::deque<std::vector<float>> stores;
+    const auto draw = [&](std::size_t rows, std::size_t columns, double share) {
+      const std::size_t step = columns + random.below(3);
+      auto& values = stores.emplace_back(rows * step, NAN);
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        if (i % step >= columns) continue;
+        values[i] = random.uniform() < share ? static_cast<float>(random.normal()) : background;
       }
-      return values;
+      return cpu::Matrix<float>{values.data(), rows, columns, step};
     };
-    const auto a = draw(m * k, density);
-    const auto b = draw(k * n, 1);
-    auto c = draw(m * n, 1);
-    const cpu::Product<float> p{
-        trial % 3 == 0 ? cpu::operand(a.data(), k, m).transposed() : cpu::operand(a.data(), m, k),
-        trial % 7 < 3 ? cpu::operand(b.data(), n, k).transposed() : cpu::operand(b.data(), k, n),
-        {c.data(), m, n},
-        trial % 2 == 0,
-        background};
+    const auto operand = [&](std::size_t rows, std::size_t columns, double share) {
+      const auto drawn = random.below(2) == 0 ? draw(rows, columns, share)
+                                              : draw(columns, rows, share).transposed();
+      return cpu::Matrix<const float>{drawn.data, rows, columns, drawn.row_step, drawn.column_step};
+    };
+    const cpu::Product<float> p{operand(m, k, density), operand(k, n, 1), draw(m, n, 1),
+                                trial % 2 == 0, background};
     const Numbers truth = plain_product(p);
-    cpu::skipping_kernels().multiply(
-        p, multiplier.copies().array<float>(cpu::SkippingKernels::workspace_size),
-        multiplier.lookahead());
+    constexpr std::size_t size = cpu::SkippingKernels::workspace_size;
+    auto* workspace = multiplier.copies().array<float>(size);
+    std::fill_n(workspace, size, NAN);
+    cpu::skipping_kernels().multiply(p, workspace, multiplier.lookahead());
+    std::vector<float>& c = stores.back();
+    std::erase_if(c, [](float value) { return std::isnan(value); });
     EXPECT_THAT(Numbers(c.begin(), c.end()), Pointwise(DoubleNear(3e-4), truth)) << trial;
   }
 }

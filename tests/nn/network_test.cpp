@@ -286,6 +286,14 @@ TEST(Network, ReplaysSaveOverAQuarterOfResNet50sArena) {
   EXPECT_LT(lay_out(plan, 128).size, lay_out(replaying(plan, SIZE_MAX), 128).size * 3 / 4);
 }
 
+TEST(Network, ALargeBatchGoesInEvenParts) {
+  const Plan plan = make_plan(named("mlp"), {28, 28, 1});
+  EXPECT_EQ(samples_at_once(plan, 1), 64);
+  EXPECT_EQ(samples_at_once(plan, 383), 383);
+  EXPECT_EQ(samples_at_once(plan, 384), 192);
+  EXPECT_EQ(samples_at_once(plan, 3001), 251);
+}
+
 TEST(Network, NetworksThatDoNotFitAreRefused) {
   EXPECT_THAT(message_of([] { make_plan(named("cnn"), {.channels = 9}); }),
               HasSubstr("needs images"));
