@@ -46,8 +46,9 @@ std::string run_gnuplot(std::string_view script) {
   posix_spawn_file_actions_init(&actions);
   for (int i = 0; i < 3; ++i)
     posix_spawn_file_actions_adddup2(&actions, streams[i].descriptor(), i);
-  std::array<std::string, 2> words{"gnuplot", "--default-settings"};
-  const std::array<char*, 3> argv{words[0].data(), words[1].data(), nullptr};
+  // gnuplot reads its standard input a byte at a time, unless that is named as a file.
+  std::array<std::string, 3> words{"gnuplot", "--default-settings", "/dev/stdin"};
+  const std::array<char*, 4> argv{words[0].data(), words[1].data(), words[2].data(), nullptr};
   pid_t child = 0;
   errno = posix_spawnp(&child, argv[0], &actions, nullptr, argv.data(), environ);
   const std::string fault = errno != 0 ? system_error() : "";

@@ -128,7 +128,9 @@ def compare(name: str, ours: Contender, theirs: list[Contender], rounds: int) ->
     own, *others = (Measurement(statistics.median(m.seconds for m in runs), statistics.median(m.memory for m in runs))
                     for runs in zip(*turns, strict=True))
     seconds, memory = min(m.seconds for m in others), min(m.memory for m in others)
-    row = f"| {name} | {1e3 * own.seconds:.4g} | {1e3 * seconds:.4g} | {seconds / own.seconds:.2f} |"
+    # Where cores are shared with other machines, only the best turns compare like with like.
+    best = min(m.seconds for turn in turns for m in turn[1:]) / min(turn[0].seconds for turn in turns)
+    row = f"| {name} | {1e3 * own.seconds:.4g} | {1e3 * seconds:.4g} | {seconds / own.seconds:.2f} | {best:.2f} |"
     if memory == 0 or name.startswith(("threads", "option")):
         return row + " | | |"
     return row + f" {own.memory / 1e6:.0f} | {memory / 1e6:.0f} | {own.memory / memory:.2f} |"
@@ -146,8 +148,8 @@ def main() -> None:
         chosen = [name for name in cases if name.startswith(tuple(args.cases))]
         if not chosen:
             parser.error(f"the cases are {', '.join(cases)}")
-        print("| Case | Dunlin, ms | Peer, ms | Speed-up | Dunlin, MB | Peer, MB | Share of memory |")
-        print("| --- | --- | --- | --- | --- | --- | --- |")
+        print("| Case | Dunlin, ms | Peer, ms | Speed-up | In the best turns | Dunlin, MB | Peer, MB | Share of memory |")
+        print("| --- " * 8 + "|")
         for name in chosen:
             print(compare(name, *cases[name], args.rounds), flush=True)
 
