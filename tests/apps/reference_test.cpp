@@ -32,13 +32,13 @@ class Reference : public CommandTest {
 };
 
 TEST_F(Reference, TheMlpMatchesPyTorchOnFashionMnist) {
-  EXPECT_NEAR(accuracy("dsgd", 0.2), 0.856, 0.01);
   EXPECT_NEAR(accuracy("dsignsgd", 1e-3), 0.893, 0.01);
 }
 
 using MoreReferences = Reference;
 
 TEST_F(MoreReferences, TheMlpMatchesPyTorchOnFashionMnist) {
+  EXPECT_NEAR(accuracy("dsgd", 0.2), 0.856, 0.01);
   EXPECT_NEAR(accuracy("dsgd-m", 0.2), 0.864, 0.01);
   EXPECT_NEAR(accuracy("dsgd-t", 0.2), 0.863, 0.01);
   EXPECT_NEAR(accuracy("dsignsgd", 1e-4), 0.867, 0.01);

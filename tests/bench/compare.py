@@ -148,7 +148,7 @@ def main() -> None:
         chosen = [name for name in cases if name.startswith(tuple(args.cases))]
         if not chosen:
             parser.error(f"the cases are {', '.join(cases)}")
-        print("| Case | Dunlin, ms | Peer, ms | Speed-up | In the best turns | Dunlin, MB | Peer, MB | Share of memory |")
+        print("| Case | Dunlin, ms | Peer, ms | Speed-up | Best turns | Dunlin, MB | Peer, MB | Share of memory |")
         print("| --- " * 8 + "|")
         for name in chosen:
             print(compare(name, *cases[name], args.rounds), flush=True)
